@@ -1,0 +1,65 @@
+// Which outputs may reuse the memory of which inputs.
+#pragma once
+
+#include <cstdint>
+
+#include "xlawire/codec/fields.hpp"
+
+namespace xlawire::inline XLAWIRE_ABI {
+
+enum class Kind : std::int32_t {
+  kUndefinedAlias = 0,
+  kMayAlias = 1,
+  kMustAlias = 2,
+};
+XLAWIRE_ENUM(Kind,
+             {kUndefinedAlias, "UNDEFINED_ALIAS"},
+             {kMayAlias, "MAY_ALIAS"},
+             {kMustAlias, "MUST_ALIAS"});
+
+struct HloInputOutputAliasProto {
+  struct AliasEntryProto {
+    Repeated<std::int64_t> output_shape_index{};
+    std::int64_t parameter_number{};
+    Repeated<std::int64_t> parameter_shape_index{};
+    Kind kind{};
+    UnknownFields unknown_fields{};
+  };
+
+  Repeated<AliasEntryProto> entries{};
+  UnknownFields unknown_fields{};
+};
+XLAWIRE_MESSAGE(HloInputOutputAliasProto::AliasEntryProto,
+                XLAWIRE_FIELD(1, output_shape_index, kHot),
+                XLAWIRE_FIELD(2, parameter_number, kHot),
+                XLAWIRE_FIELD(3, parameter_shape_index, kHot),
+                XLAWIRE_FIELD(4, kind, kHot));
+XLAWIRE_MESSAGE(HloInputOutputAliasProto, XLAWIRE_FIELD(1, entries));
+
+struct HloBufferDonorProto {
+  struct BufferDonorEntryProto {
+    std::int64_t parameter_number{};
+    Repeated<std::int64_t> parameter_shape_index{};
+    UnknownFields unknown_fields{};
+  };
+
+  Repeated<BufferDonorEntryProto> entries{};
+  UnknownFields unknown_fields{};
+};
+XLAWIRE_MESSAGE(HloBufferDonorProto::BufferDonorEntryProto,
+                XLAWIRE_FIELD(1, parameter_number),
+                XLAWIRE_FIELD(2, parameter_shape_index));
+XLAWIRE_MESSAGE(HloBufferDonorProto, XLAWIRE_FIELD(1, entries));
+
+struct OutputOperandAliasing {
+  Repeated<std::int64_t> output_shape_index{};
+  std::int64_t operand_index{};
+  Repeated<std::int64_t> operand_shape_index{};
+  UnknownFields unknown_fields{};
+};
+XLAWIRE_MESSAGE(OutputOperandAliasing,
+                XLAWIRE_FIELD(1, output_shape_index),
+                XLAWIRE_FIELD(2, operand_index),
+                XLAWIRE_FIELD(3, operand_shape_index));
+
+}  // namespace xlawire::inline XLAWIRE_ABI

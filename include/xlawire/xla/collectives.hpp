@@ -1,0 +1,78 @@
+// Which devices take part in a collective operation.
+#pragma once
+
+#include <cstdint>
+
+#include "xlawire/codec/fields.hpp"
+#include "xlawire/xla/sharding.hpp"
+
+namespace xlawire::inline XLAWIRE_ABI {
+
+enum class CollectiveOpGroupMode : std::int32_t {
+  kCollectiveOpGroupModeCrossReplica = 0,
+  kCollectiveOpGroupModeCrossPartition = 1,
+  kCollectiveOpGroupModeCrossReplicaAndPartition = 2,
+  kCollectiveOpGroupModeFlattenedId = 3,
+};
+XLAWIRE_ENUM(CollectiveOpGroupMode,
+             {kCollectiveOpGroupModeCrossReplica, "COLLECTIVE_OP_GROUP_MODE_CROSS_REPLICA"},
+             {kCollectiveOpGroupModeCrossPartition, "COLLECTIVE_OP_GROUP_MODE_CROSS_PARTITION"},
+             {kCollectiveOpGroupModeCrossReplicaAndPartition,
+              "COLLECTIVE_OP_GROUP_MODE_CROSS_REPLICA_AND_PARTITION"},
+             {kCollectiveOpGroupModeFlattenedId, "COLLECTIVE_OP_GROUP_MODE_FLATTENED_ID"});
+
+enum class AsyncStreamKind : std::int32_t {
+  kAsyncStreamKindCollective = 0,
+  kAsyncStreamKindP2p0 = 1,
+  kAsyncStreamKindP2p1 = 2,
+  kAsyncStreamKindMemcpyp2p = 3,
+};
+XLAWIRE_ENUM(AsyncStreamKind,
+             {kAsyncStreamKindCollective, "ASYNC_STREAM_KIND_COLLECTIVE"},
+             {kAsyncStreamKindP2p0, "ASYNC_STREAM_KIND_P2P0"},
+             {kAsyncStreamKindP2p1, "ASYNC_STREAM_KIND_P2P1"},
+             {kAsyncStreamKindMemcpyp2p, "ASYNC_STREAM_KIND_MEMCPYP2P"});
+
+struct ReplicaGroup {
+  Repeated<std::int64_t> replica_ids{};
+  UnknownFields unknown_fields{};
+};
+XLAWIRE_MESSAGE(ReplicaGroup, XLAWIRE_FIELD(1, replica_ids));
+
+struct IotaReplicaGroupListProto {
+  std::int64_t num_replica_groups{};
+  std::int64_t num_devices_per_group{};
+  Repeated<std::int64_t> iota_reshape_dims{};
+  Repeated<std::int32_t> iota_transpose_perm{};
+  UnknownFields unknown_fields{};
+};
+XLAWIRE_MESSAGE(IotaReplicaGroupListProto,
+                XLAWIRE_FIELD(1, num_replica_groups),
+                XLAWIRE_FIELD(2, num_devices_per_group),
+                XLAWIRE_FIELD(3, iota_reshape_dims),
+                XLAWIRE_FIELD(4, iota_transpose_perm));
+
+struct CollectiveDeviceListProto {
+  Repeated<ReplicaGroup> replica_groups{};
+  Box<IotaReplicaGroupListProto> iota_replica_group_list{};  ///< Retired after TensorFlow 2.19.
+  UnknownFields unknown_fields{};
+};
+XLAWIRE_MESSAGE(CollectiveDeviceListProto,
+                XLAWIRE_FIELD(1, replica_groups),
+                XLAWIRE_FIELD(2, iota_replica_group_list));
+
+struct MeshAxesReplicaGroupListProto {
+  Box<MeshProto> mesh{};
+  Repeated<AxisRefProto> axes{};
+  UnknownFields unknown_fields{};
+};
+XLAWIRE_MESSAGE(MeshAxesReplicaGroupListProto, XLAWIRE_FIELD(1, mesh), XLAWIRE_FIELD(2, axes));
+
+struct SourceTarget {
+  std::int64_t source{};
+  std::int64_t target{};
+  UnknownFields unknown_fields{};
+};
+XLAWIRE_MESSAGE(SourceTarget, XLAWIRE_FIELD(1, source), XLAWIRE_FIELD(2, target));
+
+}  // namespace xlawire::inline XLAWIRE_ABI

@@ -1,0 +1,30 @@
+// Every XLA message and enum. docs/messages.md says which header holds which.
+#pragma once
+
+// IWYU pragma: begin_exports
+#include "xlawire/xla/aliasing.hpp"
+#include "xlawire/xla/attributes.hpp"
+#include "xlawire/xla/buffer_assignment.hpp"
+#include "xlawire/xla/collectives.hpp"
+#include "xlawire/xla/compile_options.hpp"
+#include "xlawire/xla/debug_options.hpp"
+#include "xlawire/xla/device.hpp"
+#include "xlawire/xla/dimensions.hpp"
+#include "xlawire/xla/element_type.hpp"
+#include "xlawire/xla/executable.hpp"
+#include "xlawire/xla/execution_options.hpp"
+#include "xlawire/xla/instruction.hpp"
+#include "xlawire/xla/literal.hpp"
+#include "xlawire/xla/metadata.hpp"
+#include "xlawire/xla/module.hpp"
+#include "xlawire/xla/module_config.hpp"
+#include "xlawire/xla/pass_metadata.hpp"
+#include "xlawire/xla/precision.hpp"
+#include "xlawire/xla/profile.hpp"
+#include "xlawire/xla/schedule.hpp"
+#include "xlawire/xla/service.hpp"
+#include "xlawire/xla/shape.hpp"
+#include "xlawire/xla/sharding.hpp"
+#include "xlawire/xla/snapshot.hpp"
+#include "xlawire/xla/transfer.hpp"
+// IWYU pragma: end_exports

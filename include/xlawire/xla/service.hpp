@@ -1,0 +1,168 @@
+// The requests and responses of the XLA service that compile and run computations.
+#pragma once
+
+#include <cstdint>
+
+#include "xlawire/codec/fields.hpp"
+#include "xlawire/xla/debug_options.hpp"
+#include "xlawire/xla/device.hpp"
+#include "xlawire/xla/execution_options.hpp"
+#include "xlawire/xla/literal.hpp"
+#include "xlawire/xla/module.hpp"
+#include "xlawire/xla/profile.hpp"
+#include "xlawire/xla/shape.hpp"
+
+namespace xlawire::inline XLAWIRE_ABI {
+
+/// Retired after jaxlib 0.4.12.
+struct ExecuteGraphRequest {
+  Box<HloModuleProto> computation{};
+  Repeated<GlobalDataHandle> arguments{};
+  Box<ExecutionOptions> execution_options{};
+  UnknownFields unknown_fields{};
+};
+XLAWIRE_MESSAGE(ExecuteGraphRequest,
+                XLAWIRE_FIELD(1, computation),
+                XLAWIRE_FIELD(2, arguments),
+                XLAWIRE_FIELD(3, execution_options));
+
+/// Retired after jaxlib 0.4.12.
+struct ExecuteResponse {
+  Box<GlobalDataHandle> output{};
+  Box<ExecutionProfile> profile{};
+  UnknownFields unknown_fields{};
+};
+XLAWIRE_MESSAGE(ExecuteResponse, XLAWIRE_FIELD(1, output), XLAWIRE_FIELD(2, profile));
+
+/// Retired after jaxlib 0.4.12.
+struct ExecuteGraphParallelRequest {
+  Repeated<ExecuteGraphRequest> requests{};
+  UnknownFields unknown_fields{};
+};
+XLAWIRE_MESSAGE(ExecuteGraphParallelRequest, XLAWIRE_FIELD(1, requests));
+
+/// Retired after jaxlib 0.4.12.
+struct ExecuteParallelResponse {
+  Repeated<ExecuteResponse> responses{};
+  UnknownFields unknown_fields{};
+};
+XLAWIRE_MESSAGE(ExecuteParallelResponse, XLAWIRE_FIELD(1, responses));
+
+/// Retired after jaxlib 0.4.12.
+struct CompileRequest {
+  Box<HloModuleProto> computation{};
+  Box<ExecutionOptions> execution_options{};
+  Repeated<ShapeProto> input_shape_with_layout{};
+  UnknownFields unknown_fields{};
+};
+XLAWIRE_MESSAGE(CompileRequest,
+                XLAWIRE_FIELD(1, computation),
+                XLAWIRE_FIELD(2, execution_options),
+                XLAWIRE_FIELD(3, input_shape_with_layout));
+
+/// Retired after jaxlib 0.4.12.
+struct CompileResponse {
+  Box<ExecutionHandle> handle{};
+  UnknownFields unknown_fields{};
+};
+XLAWIRE_MESSAGE(CompileResponse, XLAWIRE_FIELD(1, handle));
+
+/// Retired after jaxlib 0.4.12.
+struct ExecuteRequest {
+  Box<ExecutionHandle> handle{};
+  Repeated<GlobalDataHandle> arguments{};
+  UnknownFields unknown_fields{};
+};
+XLAWIRE_MESSAGE(ExecuteRequest, XLAWIRE_FIELD(1, handle), XLAWIRE_FIELD(2, arguments));
+
+/// Retired after jaxlib 0.4.12.
+struct WaitForExecutionRequest {
+  Box<ExecutionHandle> execution{};
+  UnknownFields unknown_fields{};
+};
+XLAWIRE_MESSAGE(WaitForExecutionRequest, XLAWIRE_FIELD(1, execution));
+
+/// Retired after jaxlib 0.4.12.
+struct WaitForExecutionResponse {
+  Box<GlobalDataHandle> output{};
+  Box<ExecutionProfile> profile{};
+  UnknownFields unknown_fields{};
+};
+XLAWIRE_MESSAGE(WaitForExecutionResponse, XLAWIRE_FIELD(1, output), XLAWIRE_FIELD(2, profile));
+
+/// Retired after jaxlib 0.4.12.
+struct ComputeConstantGraphRequest {
+  Box<HloModuleProto> computation{};
+  Box<LayoutProto> output_layout{};
+  UnknownFields unknown_fields{};
+};
+XLAWIRE_MESSAGE(ComputeConstantGraphRequest,
+                XLAWIRE_FIELD(1, computation),
+                XLAWIRE_FIELD(2, output_layout));
+
+/// Retired after jaxlib 0.4.12.
+struct ComputeConstantResponse {
+  Box<LiteralProto> literal{};
+  UnknownFields unknown_fields{};
+};
+XLAWIRE_MESSAGE(ComputeConstantResponse, XLAWIRE_FIELD(1, literal));
+
+/// Retired after jaxlib 0.4.12.
+struct ComputationGraphStatsRequest {
+  Box<HloModuleProto> computation{};
+  Box<DebugOptions> debug_options{};
+  UnknownFields unknown_fields{};
+};
+XLAWIRE_MESSAGE(ComputationGraphStatsRequest,
+                XLAWIRE_FIELD(1, computation),
+                XLAWIRE_FIELD(2, debug_options));
+
+/// Retired after jaxlib 0.4.12.
+struct ComputationStatsResponse {
+  Box<ComputationStats> stats{};
+  UnknownFields unknown_fields{};
+};
+XLAWIRE_MESSAGE(ComputationStatsResponse, XLAWIRE_FIELD(1, stats));
+
+/// Retired after jaxlib 0.4.12.
+struct GetDeviceHandlesRequest {
+  std::int64_t device_count{};
+  UnknownFields unknown_fields{};
+};
+XLAWIRE_MESSAGE(GetDeviceHandlesRequest, XLAWIRE_FIELD(1, device_count));
+
+/// Retired after jaxlib 0.4.12.
+struct GetDeviceHandlesResponse {
+  Repeated<DeviceHandle> device_handles{};
+  UnknownFields unknown_fields{};
+};
+XLAWIRE_MESSAGE(GetDeviceHandlesResponse, XLAWIRE_FIELD(1, device_handles));
+
+/// Retired after jaxlib 0.4.12.
+struct ResetDeviceRequest {
+  Box<DeviceHandle> device_handle{};
+  UnknownFields unknown_fields{};
+};
+XLAWIRE_MESSAGE(ResetDeviceRequest, XLAWIRE_FIELD(1, device_handle));
+
+/// Retired after jaxlib 0.4.12.
+struct ResetDeviceResponse {
+  UnknownFields unknown_fields{};
+};
+XLAWIRE_MESSAGE(ResetDeviceResponse);
+
+/// Retired after jaxlib 0.4.12.
+struct CreateChannelHandleRequest {
+  ChannelHandle::ChannelType channel_type{};
+  UnknownFields unknown_fields{};
+};
+XLAWIRE_MESSAGE(CreateChannelHandleRequest, XLAWIRE_FIELD(1, channel_type));
+
+/// Retired after jaxlib 0.4.12.
+struct CreateChannelHandleResponse {
+  Box<ChannelHandle> channel{};
+  UnknownFields unknown_fields{};
+};
+XLAWIRE_MESSAGE(CreateChannelHandleResponse, XLAWIRE_FIELD(1, channel));
+
+}  // namespace xlawire::inline XLAWIRE_ABI

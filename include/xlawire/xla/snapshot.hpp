@@ -1,0 +1,60 @@
+// What XLA dumps: a module with its buffers, or with the values of one run.
+#pragma once
+
+#include <cstdint>
+
+#include "xlawire/codec/fields.hpp"
+#include "xlawire/xla/buffer_assignment.hpp"
+#include "xlawire/xla/literal.hpp"
+#include "xlawire/xla/module.hpp"
+
+namespace xlawire::inline XLAWIRE_ABI {
+
+struct HloProto {
+  Box<HloModuleProto> hlo_module{};
+  Box<BufferAssignmentProto> buffer_assignment{};
+  UnknownFields unknown_fields{};
+};
+XLAWIRE_MESSAGE(HloProto, XLAWIRE_FIELD(1, hlo_module), XLAWIRE_FIELD(3, buffer_assignment));
+
+struct HloSnapshot {
+  Box<HloProto> hlo{};
+  Repeated<LiteralProto> arguments{};
+  Box<LiteralProto> result{};
+  String execution_platform{};
+  UnknownFields unknown_fields{};
+};
+XLAWIRE_MESSAGE(HloSnapshot,
+                XLAWIRE_FIELD(1, hlo),
+                XLAWIRE_FIELD(2, arguments),
+                XLAWIRE_FIELD(3, result),
+                XLAWIRE_FIELD(4, execution_platform));
+
+struct HloInputs {
+  struct LiteralDescriptor {
+    std::int32_t version{};
+    std::uint64_t argument_size_bytes{};
+    UnknownFields unknown_fields{};
+  };
+
+  Repeated<LiteralProto> arguments{};
+  Repeated<LiteralDescriptor> arguments_descriptors{};
+  UnknownFields unknown_fields{};
+};
+XLAWIRE_MESSAGE(HloInputs::LiteralDescriptor,
+                XLAWIRE_FIELD(1, version),
+                XLAWIRE_FIELD(2, argument_size_bytes));
+XLAWIRE_MESSAGE(HloInputs, XLAWIRE_FIELD(1, arguments), XLAWIRE_FIELD(2, arguments_descriptors));
+
+struct HloUnoptimizedSnapshot {
+  Box<HloModuleProto> hlo_module{};
+  Repeated<HloInputs> partitions{};
+  std::int32_t version{};
+  UnknownFields unknown_fields{};
+};
+XLAWIRE_MESSAGE(HloUnoptimizedSnapshot,
+                XLAWIRE_FIELD(1, hlo_module),
+                XLAWIRE_FIELD(2, partitions),
+                XLAWIRE_FIELD(3, version));
+
+}  // namespace xlawire::inline XLAWIRE_ABI
