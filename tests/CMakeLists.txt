@@ -1,0 +1,15 @@
+find_package(GTest REQUIRED)
+find_package(Protobuf REQUIRED)
+
+# The oracle. A test that names it among its LIBRARIES can include <xla_reference.pb.h>.
+xlawire_add_reference(xlawire_reference)
+
+# xlawire_add_test(<name> <source>... [LIBRARIES <library>...])
+#
+# One GoogleTest program, run by CTest as one test.
+function(xlawire_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LIBRARIES)
+  add_executable(${name} ${arg_UNPARSED_ARGUMENTS})
+  target_link_libraries(${name} PRIVATE xlawire_support GTest::gmock_main ${arg_LIBRARIES})
+  add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
+endfunction()

@@ -1,0 +1,55 @@
+# What the tests, the fuzzers and the benchmarks share.
+
+set(XLAWIRE_DATA_DIR ${PROJECT_SOURCE_DIR}/tests/data)
+
+# The library, strict warnings, and the headers of this folder as "support/<name>.hpp".
+add_library(xlawire_support INTERFACE)
+target_include_directories(xlawire_support INTERFACE ${PROJECT_SOURCE_DIR}/tests)
+target_compile_definitions(xlawire_support INTERFACE XLAWIRE_DATA_DIR="${XLAWIRE_DATA_DIR}")
+target_link_libraries(xlawire_support INTERFACE xlawire::xlawire xlawire_warnings)
+
+# Runs protoc alone, which is all that clang-tidy needs built.
+add_custom_target(xlawire_generated)
+
+# xlawire_add_reference(<target> [OPTIMISED] [UPB])
+#
+# Builds libprotobuf's generated classes (<xla_reference.pb.h>, namespace xla) with the protobuf
+# that the calling folder has found, unless <target> exists. An oracle is built without
+# optimisation, which is far quicker; a peer to be timed is OPTIMISED. UPB adds upb's generated
+# code (<xla_reference.upb.h>).
+#
+# It is an object library, so every class registers itself and can be found by name.
+function(xlawire_add_reference target)
+  if(TARGET ${target})
+    return()
+  endif()
+  cmake_parse_arguments(PARSE_ARGV 1 arg "OPTIMISED;UPB" "" "")
+  set(schema ${XLAWIRE_DATA_DIR}/xla_reference.binpb)
+  set(folder ${PROJECT_BINARY_DIR}/generated/${target})
+  set(sources pb.h pb.cc)
+  set(generators --cpp_out=.)
+  if(arg_UPB)
+    list(APPEND sources upb.h upb_minitable.h upb_minitable.c)
+    foreach(plugin upb upb_minitable)
+      list(APPEND generators
+        --plugin=protoc-gen-${plugin}=$<TARGET_FILE:protobuf::protoc-gen-${plugin}>
+        --${plugin}_out=.)
+    endforeach()
+  endif()
+  list(TRANSFORM sources PREPEND ${folder}/xla_reference.)
+
+  file(MAKE_DIRECTORY ${folder})
+  add_custom_command(OUTPUT ${sources} DEPENDS ${schema} WORKING_DIRECTORY ${folder} VERBATIM
+    COMMAND protobuf::protoc --descriptor_set_in=${schema} ${generators} xla_reference.proto)
+  add_custom_target(${target}_sources DEPENDS ${sources})
+  add_dependencies(xlawire_generated ${target}_sources)
+
+  add_library(${target} OBJECT ${sources})
+  add_dependencies(${target} ${target}_sources)
+  target_include_directories(${target} SYSTEM PUBLIC ${folder})
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_compile_options(${target} PRIVATE
+    -w -g0 -fno-sanitize=all $<IF:$<BOOL:${arg_OPTIMISED}>,-O2,-O0>)
+  target_link_libraries(${target} PUBLIC
+    protobuf::libprotobuf $<$<BOOL:${arg_UPB}>:protobuf::libupb>)
+endfunction()
