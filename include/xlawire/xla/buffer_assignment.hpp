@@ -8,19 +8,21 @@
 
 namespace xlawire::inline XLAWIRE_ABI {
 
+/// One value that needs memory.
 struct LogicalBufferProto {
+  /// An instruction's result, or a part of it.
   struct Location {
-    String computation_name{};  ///< Retired after TensorFlow 2.4.
-    String instruction_name{};
-    Repeated<std::int64_t> shape_index{};
+    String computation_name{};             ///< Retired after TensorFlow 2.4.
+    String instruction_name{};             ///< Superseded by `instruction_id`.
+    Repeated<std::int64_t> shape_index{};  ///< Path through nested tuples in the result.
     std::int64_t instruction_id{};
     UnknownFields unknown_fields{};
   };
 
   std::int64_t id{};
-  std::int64_t size{};
+  std::int64_t size{};  ///< In bytes.
   Box<Location> defined_at{};
-  std::int64_t color{};
+  std::int64_t color{};  ///< Only buffers of one colour can share an allocation.
   UnknownFields unknown_fields{};
 };
 XLAWIRE_MESSAGE(LogicalBufferProto::Location,
@@ -34,7 +36,9 @@ XLAWIRE_MESSAGE(LogicalBufferProto,
                 XLAWIRE_FIELD(3, defined_at, kHot),
                 XLAWIRE_FIELD(4, color, kHot));
 
+/// One block of memory, and the values that live in it at one time or another.
 struct BufferAllocationProto {
+  /// The place of one value in the block, in bytes.
   struct Assigned {
     std::int64_t logical_buffer_id{};
     std::int64_t offset{};
@@ -43,13 +47,24 @@ struct BufferAllocationProto {
     UnknownFields unknown_fields{};
   };
 
+  /// Its position in `BufferAssignmentProto::buffer_allocations`.
   std::int64_t index{};
+
+  /// In bytes.
   std::int64_t size{};
+
   bool is_thread_local{};
   bool is_entry_computation_parameter{};
+
+  /// Valid if `is_entry_computation_parameter`, like `parameter_shape_index`.
   std::int64_t parameter_number{};
+
+  /// It may hold part of the program's result.
   bool maybe_live_out{};
+
+  /// The `LogicalBufferProto::color` of its values.
   std::int64_t color{};
+
   Repeated<Assigned> assigned{};
   Repeated<std::int64_t> parameter_shape_index{};
   bool is_tuple{};
@@ -76,25 +91,28 @@ XLAWIRE_MESSAGE(BufferAllocationProto,
                 XLAWIRE_FIELD(12, is_constant),
                 XLAWIRE_FIELD(13, is_parameter_aliased_with_output));
 
+/// The allocations and frees that the compiler played through to pack values into one block.
 struct HeapSimulatorTrace {
+  /// One step, with the instruction that caused it.
   struct Event {
+    /// What happens to the buffer.
     enum class Kind : std::int32_t {
       kAlloc = 0,
       kFree = 1,
-      kShareWith = 2,
+      kShareWith = 2,  ///< It begins to live in the memory of another buffer.
     };
 
     Kind kind{};
-    std::int64_t buffer_id{};
+    std::int64_t buffer_id{};  ///< A `LogicalBufferProto::id`.
     String computation_name{};
     String instruction_name{};
-    std::int64_t share_with_canonical_id{};
+    std::int64_t share_with_canonical_id{};  ///< For `kShareWith`: the buffer that has the memory.
     UnknownFields unknown_fields{};
   };
 
   Repeated<Event> events{};
   bool whole_module_simulation{};
-  std::int64_t buffer_allocation_index{};
+  std::int64_t buffer_allocation_index{};  ///< That block's `BufferAllocationProto::index`.
   UnknownFields unknown_fields{};
 };
 XLAWIRE_ENUM(HeapSimulatorTrace::Event::Kind,
@@ -112,13 +130,16 @@ XLAWIRE_MESSAGE(HeapSimulatorTrace,
                 XLAWIRE_FIELD(2, whole_module_simulation),
                 XLAWIRE_FIELD(3, buffer_allocation_index));
 
+/// The memory plan of a compiled module.
 struct BufferAssignmentProto {
+  /// A further place at which a buffer appears.
   struct BufferAlias {
-    std::int64_t source_buffer_id{};
+    std::int64_t source_buffer_id{};  ///< A `LogicalBufferProto::id`.
     Box<LogicalBufferProto::Location> location{};
     UnknownFields unknown_fields{};
   };
 
+  /// The buffers that make up a peak of memory use.
   struct PeakBuffers {
     std::int64_t index{};
     Repeated<std::int64_t> logical_buffer_ids{};
@@ -145,17 +166,20 @@ XLAWIRE_MESSAGE(BufferAssignmentProto,
                 XLAWIRE_FIELD(4, heap_simulator_traces),
                 XLAWIRE_FIELD(5, peak_buffers));
 
+/// A module's allocations by size: the content of `*-memory-usage-report.pb`.
 struct MemoryUsageReportProto {
+  /// One allocation. Sizes are in bytes.
   struct AllocationEntry {
     std::int64_t index{};
     std::int64_t size{};
-    std::int64_t cumulative_size{};
-    double cumulative_percentage{};
-    Repeated<String> defining_positions{};
-    String hlo_text{};
+    std::int64_t cumulative_size{};         ///< Of this entry and those before it.
+    double cumulative_percentage{};         ///< That over `total_bytes`: from 0 to 1, not to 100.
+    Repeated<String> defining_positions{};  ///< The instructions whose results it holds.
+    String hlo_text{};                      ///< A table of its contents, for people to read.
     UnknownFields unknown_fields{};
   };
 
+  /// The allocations in one memory space, largest first.
   struct AllocationEntryInMemorySpace {
     std::int64_t total_bytes{};
     Optional<std::int32_t> memory_space_color{};

@@ -12,30 +12,48 @@
 
 namespace xlawire::inline XLAWIRE_ABI {
 
+/// Further settings for the compiler, each in a message type of its own.
 struct CompilationEnvironmentsProto {
   Repeated<Bytes> environments{};  ///< Each holds an encoded `google.protobuf.Any`.
   UnknownFields unknown_fields{};
 };
 XLAWIRE_MESSAGE(CompilationEnvironmentsProto, XLAWIRE_FIELD(1, environments));
 
+/// The compilation environment of the GPU backend, which has no real setting yet.
 struct GpuCompilationEnvironment {
   std::int64_t dummy_flag{};
   UnknownFields unknown_fields{};
 };
 XLAWIRE_MESSAGE(GpuCompilationEnvironment, XLAWIRE_FIELD(1, dummy_flag));
 
+/// What to compile for, and how. A field that `ExecutionOptions` also has is explained there.
 struct ExecutableBuildOptionsProto {
+  /// The device to compile for, from 0; -1 leaves it open.
   std::int64_t device_ordinal{};
+
+  /// Absent leaves it to the compiler.
   Box<ShapeProto> result_layout{};
+
   Box<DebugOptions> debug_options{};
+
+  /// Set it to 1 or more: 0 does not stand for a default here.
   std::int64_t num_replicas{};
+
+  /// Set it to 1 or more, too.
   std::int64_t num_partitions{};
+
   bool use_spmd_partitioning{};
   bool use_auto_spmd_partitioning{};
   bool deduplicate_hlo{};
+
+  /// Absent leaves the choice of devices until the run.
   Box<DeviceAssignmentProto> device_assignment{};
+
   bool alias_passthrough_params{};
+
+  /// Skips the HLO passes, for a module that is optimised already.
   bool run_backend_only{};
+
   Repeated<bool> allow_spmd_sharding_propagation_to_output{};
   Box<CompilationEnvironmentsProto> comp_envs{};
   Bytes fdo_profile{};
@@ -81,6 +99,7 @@ XLAWIRE_MESSAGE(ExecutableBuildOptionsProto,
                 XLAWIRE_FIELD(25, memory_fitting_level),
                 XLAWIRE_FIELD(26, slice_size));
 
+/// The value of one compiler flag.
 struct OptionOverrideProto {
   Oneof<Case<"string_field", String>,
         Case<"bool_field", bool>,
@@ -95,15 +114,29 @@ XLAWIRE_MESSAGE(OptionOverrideProto,
                 XLAWIRE_CASE(3, value, int_field),
                 XLAWIRE_CASE(4, value, double_field));
 
+/// The options that PJRT takes along with a program: the content of `compile_options.pb`.
 struct CompileOptionsProto {
   Repeated<ShapeProto> argument_layouts{};
+
+  /// The program has one parameter, a tuple of all the arguments.
   bool parameter_is_tupled_arguments{};
+
   Box<ExecutableBuildOptionsProto> executable_build_options{};
+
+  /// Not tied to one device; rules out a device assignment.
   bool compile_portable_executable{};
+
   std::int64_t profile_version{};
+
+  /// For a program that spans several groups of tightly linked devices.
   Bytes serialized_multi_slice_config{};
+
+  /// By flag name; applied on top of the debug options.
   Map<String, OptionOverrideProto> env_option_overrides{};
-  Optional<Bytes> target_config{};  ///< Holds an encoded `stream_executor.GpuTargetConfigProto`.
+
+  /// The GPU to compile for. Holds an encoded `stream_executor.GpuTargetConfigProto`.
+  Optional<Bytes> target_config{};
+
   bool allow_in_place_mlir_modification{};
   PrecisionConfig::Precision matrix_unit_operand_precision{};
   Optional<String> compiler_variant{};

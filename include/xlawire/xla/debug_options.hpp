@@ -7,6 +7,7 @@
 
 namespace xlawire::inline XLAWIRE_ABI {
 
+/// The libraries and code generators among which the GPU autotuner chooses.
 enum class Backend : std::int32_t {
   kUnspecifiedBackend = 0,
   kCudnn = 1,
@@ -37,6 +38,7 @@ XLAWIRE_ENUM(Backend,
              {kCustomKernelFission, "CUSTOM_KERNEL_FISSION"},
              {kHipblasltFission, "HIPBLASLT_FISSION"});
 
+/// The integers from `first` to `last`, with both.
 struct IntRangeInclusive {
   std::int64_t first{};
   std::int64_t last{};
@@ -44,6 +46,8 @@ struct IntRangeInclusive {
 };
 XLAWIRE_MESSAGE(IntRangeInclusive, XLAWIRE_FIELD(1, first), XLAWIRE_FIELD(2, last));
 
+/// Picks the thunks, the steps of a GPU executable, whose buffers are checked. An empty list
+/// excludes nothing.
 struct ThunkBufferDebugFilter {
   Repeated<IntRangeInclusive> thunk_id_ranges{};
   Repeated<String> profile_annotation_regexes{};
@@ -53,8 +57,10 @@ XLAWIRE_MESSAGE(ThunkBufferDebugFilter,
                 XLAWIRE_FIELD(1, thunk_id_ranges),
                 XLAWIRE_FIELD(2, profile_annotation_regexes));
 
-/// Retired after TensorFlow 1.15.
+/// Makes the compiler round the values of chosen instructions to a narrower float. Retired after
+/// TensorFlow 1.15.
 struct HloReducePrecisionOptions {
+  /// Where the rounding goes.
   enum class Location : std::int32_t {
     kOpInputs = 0,
     kOpOutputs = 1,
@@ -66,8 +72,13 @@ struct HloReducePrecisionOptions {
   Location location{};
   std::uint32_t exponent_bits{};
   std::uint32_t mantissa_bits{};
+
+  /// Values of XLA's C++ enum `HloOpcode`.
   Repeated<std::uint32_t> opcodes_to_suffix{};
+
+  /// If given, the operation's name must also contain one.
   Repeated<String> opname_substrings_to_suffix{};
+
   UnknownFields unknown_fields{};
 };
 XLAWIRE_ENUM(HloReducePrecisionOptions::Location,
@@ -83,13 +94,17 @@ XLAWIRE_MESSAGE(HloReducePrecisionOptions,
                 XLAWIRE_FIELD(4, opcodes_to_suffix),
                 XLAWIRE_FIELD(5, opname_substrings_to_suffix));
 
+/// The compiler's flags. A flag that is absent differs from one that is set to zero. XLA changes
+/// them freely between releases.
 struct DebugOptions {
+  /// Whether the autotuner adds to its cache or only reads it.
   enum class AutotuneCacheMode : std::int32_t {
     kAutotuneCacheModeUnspecified = 0,
     kAutotuneCacheModeUpdate = 1,
     kAutotuneCacheModeRead = 2,
   };
 
+  /// The collectives that a flag can name.
   enum class CollectiveOpType : std::int32_t {
     kNoop = 0,
     kAllreduce = 1,
@@ -102,6 +117,7 @@ struct DebugOptions {
     kAllcollectives = 8,
   };
 
+  /// The kind of memory through which a GPU collective exchanges data.
   enum class CollectivesMode : std::int32_t {
     kCollectivesModeInvalid = 0,
     kCollectivesPrivateMemory = 1,
@@ -109,6 +125,7 @@ struct DebugOptions {
     kCollectivesPeerMemory = 3,
   };
 
+  /// The kinds of GPU work that may be recorded in a command buffer.
   enum class CommandBufferCmdType : std::int32_t {
     kInvalid = 0,
     kFusion = 1,
@@ -123,37 +140,43 @@ struct DebugOptions {
     kConvolution = 11,
   };
 
+  /// Which commands of a command buffer may overlap.
   enum class CommandBufferSchedulingMode : std::int32_t {
     kSerialize = 0,
     kConcurrent = 1,
-    kLhs = 2,
+    kLhs = 2,  ///< As the latency-hiding scheduler planned.
     kConcurrentRegions = 3,
   };
 
+  /// Which recorded commands are given new buffer addresses on each run.
   enum class CommandBufferUpdateMode : std::int32_t {
     kAlwaysUpdate = 0,
     kNeverUpdate = 1,
     kCaptureCmdNeverUpdate = 2,
   };
 
+  /// Whether the CPU backend favours fast code or fast compilation.
   enum class CpuOptPreset : std::int32_t {
     kCpuOptPresetDefault = 0,
     kCpuOptPresetFastRuntime = 1,
     kCpuOptPresetFastCompile = 2,
   };
 
+  /// Whether the CPU backend orders instructions for low memory or for concurrency.
   enum class CpuSchedulerType : std::int32_t {
     kCpuSchedulerTypeDefault = 0,
     kCpuSchedulerTypeMemoryOptimized = 1,
     kCpuSchedulerTypeConcurrencyOptimized = 2,
   };
 
+  /// What follows when a check finds something.
   enum class DetectionMode : std::int32_t {
     kDetectionModeNone = 0,
     kDetectionModeWarning = 1,
     kDetectionModeFail = 2,
   };
 
+  /// Whether to sort with CUB when there is no GPU to ask how much scratch memory that takes.
   enum class DevicelessCubMode : std::int32_t {
     kDevicelessCubUnset = 0,
     kDevicelessCubDisabled = 1,
@@ -162,12 +185,14 @@ struct DebugOptions {
     kDevicelessCubForceOnNoFallback = 4,
   };
 
+  /// Whether GPU code is linked with NVIDIA's nvJitLink library.
   enum class LibNvJitLinkMode : std::int32_t {
     kLibNvJitLinkModeAuto = 0,
     kLibNvJitLinkModeDisabled = 1,
     kLibNvJitLinkModeEnabled = 2,
   };
 
+  /// The operations that the CPU backend may hand to a library such as oneDNN.
   enum class LibraryFusionType : std::int32_t {
     kLibraryFusionTypeInvalid = 0,
     kLibraryFusionTypeDot = 1,
@@ -177,12 +202,14 @@ struct DebugOptions {
     kLibraryFusionTypeIndividualConvolution = 5,
   };
 
+  /// What follows when a latency profile lacks an instruction.
   enum class PGLEStrictnessLevel : std::int32_t {
     kPgleStrictnessLevelOff = 0,
     kPgleStrictnessLevelWarn = 1,
     kPgleStrictnessLevelError = 2,
   };
 
+  /// The algorithm of the pass that assigns partitions.
   enum class PartitioningAlgorithm : std::int32_t {
     kPartitioningAlgorithmNoop = 0,
     kPartitioningAlgorithmExp0 = 1,
@@ -190,18 +217,21 @@ struct DebugOptions {
     kPartitioningAlgorithmExp2 = 3,
   };
 
+  /// How far collective-permutes are taken apart so that pipeline stages overlap.
   enum class PipelineParallelismOptLevel : std::int32_t {
     kPipelineParallelismOptLevelDisable = 0,
     kPipelineParallelismOptLevelEnable = 1,
     kPipelineParallelismOptLevelEnableCycleDecomposer = 2,
   };
 
+  /// When dynamic shapes are checked against each other.
   enum class ShapeChecks : std::int32_t {
     kIgnore = 0,
     kRuntime = 1,
     kCompileTime = 2,
   };
 
+  /// The point in a program that counts as the start of a training step.
   enum class StepMarkerLocation : std::int32_t {
     kStepMarkAtEntry = 0,
     kStepMarkAtTopLevelWhileLoop = 1,
@@ -209,6 +239,7 @@ struct DebugOptions {
     kStepMarkAtSecondLevelWhileLoop = 3,
   };
 
+  /// Which while loops the GPU backend unrolls, and how far.
   enum class WhileLoopUnrolling : std::int32_t {
     kWhileLoopUnrollingNoUnroll = 0,
     kWhileLoopUnrollingDoubleBuffer = 1,
@@ -217,6 +248,7 @@ struct DebugOptions {
     kWhileLoopUnrollingManualUnroll = 4,
   };
 
+  /// How the CPU backend gathers operations into XNNPACK graphs.
   enum class XnnGraphFusionMode : std::int32_t {
     kXnnGraphFusionModeDisabled = 0,
     kXnnGraphFusionModeGreedy = 1,
@@ -225,168 +257,273 @@ struct DebugOptions {
   };
 
   Optional<bool> xla_hlo_graph_addresses{};
+
+  /// Counts the cycles of each instruction; see `HloExecutionProfileData`.
   Optional<bool> xla_hlo_profile{};
+
   Repeated<String> xla_disable_hlo_passes{};
   Optional<std::int32_t> xla_backend_optimization_level{};
   Optional<bool> xla_embed_ir_in_executable{};
   Optional<bool> xla_eliminate_hlo_implicit_broadcast{};
   Optional<bool> xla_cpu_multi_thread_eigen{};
   Optional<String> xla_gpu_cuda_data_dir{};
+
+  /// Flushes subnormal floats to zero.
   Optional<bool> xla_gpu_ftz{};
+
   /// Retired after TensorFlow 2.4.
   bool xla_gpu_disable_multi_streaming{};
+
   Optional<bool> xla_llvm_enable_alias_scope_metadata{};
   Optional<bool> xla_llvm_enable_noalias_metadata{};
   Optional<bool> xla_llvm_enable_invariant_load_metadata{};
   Optional<bool> xla_llvm_disable_expensive_passes{};
+
   /// Retired after TensorFlow 1.15.
   Repeated<HloReducePrecisionOptions> hlo_reduce_precision_options{};
+
   Optional<bool> xla_test_all_output_layouts{};
   Optional<bool> xla_test_all_input_layouts{};
   Optional<bool> xla_hlo_graph_sharding_color{};
+
   /// Retired after TensorFlow 2.4.
   bool xla_gpu_use_cudnn_batchnorm{};
+
   /// Was `xla_cpu_use_mkl_dnn` up to TensorFlow 2.19.
   Optional<bool> xla_cpu_use_onednn{};
+
   /// Retired after TensorFlow 2.4.
   std::int32_t xla_gpu_max_kernel_unroll_factor{};
+
   Optional<bool> xla_cpu_enable_fast_math{};
+
+  /// Minimum and maximum need not pass a NaN on.
   Optional<bool> xla_gpu_enable_fast_min_max{};
+
   Optional<bool> xla_gpu_crash_on_verification_failures{};
+
+  /// How many devices the CPU presents itself as.
   Optional<std::int32_t> xla_force_host_platform_device_count{};
+
   /// Was `xla_gpu_disable_ptxas_optimizations` up to TensorFlow 1.15.
   Optional<bool> xla_gpu_disable_gpuasm_optimizations{};
+
   Optional<bool> xla_disable_all_hlo_passes{};
   Optional<bool> xla_gpu_enable_dynamic_slice_fusion{};
   Optional<bool> xla_hlo_evaluator_use_fast_path{};
   Optional<bool> xla_allow_scalar_index_dynamic_ops{};
   Optional<StepMarkerLocation> xla_step_marker_location{};
+
+  /// The directory for all dumps.
   Optional<String> xla_dump_to{};
+
+  /// Dumps only the modules that this regular expression matches.
   Optional<String> xla_dump_hlo_module_re{};
+
+  /// Dumps the module around each pass that this regular expression matches.
   Optional<String> xla_dump_hlo_pass_re{};
+
   Optional<bool> xla_dump_hlo_as_text{};
+
+  /// Writes `HloProto` files.
   Optional<bool> xla_dump_hlo_as_proto{};
+
   Optional<bool> xla_dump_hlo_as_dot{};
   Optional<bool> xla_dump_hlo_as_url{};
   Optional<bool> xla_dump_hlo_as_html{};
+
+  /// Writes an `HloSnapshot` for each run.
   Optional<bool> xla_dump_hlo_snapshots{};
+
   Optional<bool> xla_cpu_fast_math_honor_nans{};
   Optional<bool> xla_cpu_fast_math_honor_infs{};
   Optional<bool> xla_allow_excess_precision{};
-  /// Was the bool `xla_gpu_disable_autotune` up to TensorFlow 1.15.
+
+  /// 0 is off and 1 on; 2 and 3 randomise buffers; 4 also checks the results. Was the bool
+  /// `xla_gpu_disable_autotune` up to TensorFlow 1.15.
   Optional<std::int32_t> xla_gpu_autotune_level{};
+
   Repeated<String> xla_enable_hlo_passes_only{};
   Optional<bool> xla_gpu_force_conv_nchw{};
   Optional<bool> xla_cpu_fast_math_honor_division{};
   Repeated<String> xla_gpu_ptx_file{};
+
   /// Was `xla_gpu_algorithm_blacklist_path` up to TensorFlow 1.15.
   Optional<String> xla_gpu_algorithm_denylist_path{};
+
   Optional<bool> xla_cpu_fast_math_honor_functions{};
+
   /// Retired after TensorFlow 2.4.
   bool xla_gpu_deterministic_reductions{};
+
   Optional<bool> xla_dump_include_timestamp{};
+
+  /// Negative means no limit.
   Optional<std::int32_t> xla_dump_max_hlo_modules{};
+
   /// Retired after TensorFlow 2.4.
   bool xla_gpu_use_random_streams{};
+
   Optional<bool> xla_tpu_detect_nan{};
   Optional<bool> xla_tpu_detect_inf{};
   Optional<bool> xla_cpu_enable_xprof_traceme{};
   Optional<bool> xla_gpu_unsafe_fallback_to_driver_on_ptxas_not_found{};
+
+  /// Minimum and maximum need not pass a NaN on.
   Optional<bool> xla_cpu_enable_fast_min_max{};
+
   /// Retired after jaxlib 0.4.12.
   String xla_gpu_asm_extra_flags{};
+
   Optional<std::int32_t> xla_multiheap_size_constraint_per_heap{};
+
   /// Retired after jaxlib 0.4.12.
   bool xla_detailed_logging_and_dumping{};
+
+  /// Writes an `HloModuleMetadataProto` for each module, as text.
   Optional<bool> xla_dump_module_metadata{};
+
   Optional<bool> xla_gpu_force_conv_nhwc{};
   Optional<std::int32_t> xla_gpu_force_compilation_parallelism{};
   Optional<bool> xla_gpu_deterministic_ops{};
   Optional<bool> xla_dump_fusion_visualization{};
   Repeated<String> xla_gpu_llvm_ir_file{};
+
+  /// Gzips what `xla_dump_hlo_as_proto` writes.
   Optional<bool> xla_dump_compress_protos{};
+
   /// Retired after jaxlib 0.4.12.
   bool xla_gpu_enable_async_all_reduce{};
+
   Optional<bool> xla_dump_disable_metadata{};
   Optional<String> xla_dump_hlo_pipeline_re{};
   Optional<bool> xla_gpu_dump_llvmir{};
+
   /// Retired after TensorFlow 2.19.
   bool xla_gpu_strict_conv_algorithm_picker{};
+
   Optional<std::int64_t> xla_gpu_all_reduce_combine_threshold_bytes{};
+
   /// Retired after jaxlib 0.4.12.
   bool xla_gpu_all_reduce_contiguous{};
+
+  /// If positive, splits each all-reduce into steps within hosts and between them.
   Optional<std::int32_t> xla_gpu_all_reduce_blueconnect_num_devices_per_host{};
+
   /// Retired after TensorFlow 2.19.
   bool xla_gpu_enable_cudnn_frontend{};
+
   Optional<std::int64_t> xla_gpu_nccl_termination_timeout_seconds{};
   Optional<bool> xla_dump_hlo_as_long_text{};
   Optional<bool> xla_gpu_enable_shared_constants{};
   Optional<bool> xla_gpu_enable_cublaslt{};
+
   /// Retired after TensorFlow 2.19.
   std::int64_t xla_gpu_redzone_scratch_max_megabytes{};
+
   /// Retired after jaxlib 0.4.12.
   bool xla_gpu_simplify_all_fp_conversions{};
+
   /// Retired after jaxlib 0.4.12.
   bool xla_gpu_enable_xla_runtime_executable{};
+
   Optional<ShapeChecks> xla_gpu_shape_checks{};
+
   /// Retired after jaxlib 0.4.12.
   bool xla_gpu_normalize_layouts{};
+
+  /// ACL is the Arm Compute Library.
   Optional<bool> xla_cpu_use_acl{};
+
+  /// Keeps 16-bit products from being computed in 32 bits.
   Optional<bool> xla_cpu_strict_dot_conv_math{};
+
   /// Retired after jaxlib 0.4.12.
   bool xla_cpu_use_xla_runtime{};
+
   Optional<bool> xla_gpu_use_runtime_fusion{};
   Optional<bool> xla_dump_latency_hiding_schedule{};
+
   /// Retired after jaxlib 0.4.12.
   bool xla_gpu_enable_async_collective_permute{};
+
   /// Retired after jaxlib 0.4.12.
   bool xla_cpu_enable_mlir_tiling_and_fusion{};
+
   Optional<bool> xla_dump_enable_mlir_pretty_form{};
   Optional<bool> xla_gpu_enable_latency_hiding_scheduler{};
   Optional<PartitioningAlgorithm> xla_partitioning_algorithm{};
   Optional<bool> xla_gpu_enable_triton_gemm{};
   Optional<bool> xla_gpu_enable_cudnn_int8x32_convolution_reordering{};
+
+  /// Offers Triton every matrix product that it supports.
   Optional<bool> xla_gpu_triton_gemm_any{};
+
   /// Retired after jaxlib 0.4.12.
   bool xla_cpu_enable_experimental_deallocation{};
+
   /// Retired after jaxlib 0.4.12.
   bool xla_cpu_enable_mlir_fusion_outlining{};
+
   /// Retired after jaxlib 0.4.12.
   std::int32_t xla_gpu_cuda_graph_level{};
+
   /// Retired after jaxlib 0.4.12.
   bool xla_cpu_enable_custom_matmul_tiling{};
+
   /// Retired after jaxlib 0.4.12.
   std::int64_t xla_cpu_matmul_tiling_m_dim{};
+
   /// Retired after jaxlib 0.4.12.
   std::int64_t xla_cpu_matmul_tiling_n_dim{};
+
   /// Retired after jaxlib 0.4.12.
   std::int64_t xla_cpu_matmul_tiling_k_dim{};
+
   /// Retired after jaxlib 0.4.12.
   bool xla_gpu_enable_async_all_gather{};
+
   /// Retired after jaxlib 0.4.12.
   bool xla_gpu_enable_async_reduce_scatter{};
+
   /// Retired after jaxlib 0.4.12.
   bool xla_gpu_enable_async_all_to_all{};
+
   /// Retired after jaxlib 0.4.12.
   std::int32_t xla_gpu_cuda_graph_instantiation_threshold{};
+
   Optional<bool> xla_gpu_enable_while_loop_reduce_scatter_code_motion{};
+
   /// Retired after jaxlib 0.4.12.
   bool xla_gpu_lhs_enable_gpu_async_tracker{};
+
+  /// Repeats each collective to make it cost more.
   Optional<std::int32_t> xla_gpu_collective_inflation_factor{};
+
   /// Retired after jaxlib 0.4.12.
   bool xla_gpu_enable_persistent_temp_buffers{};
+
   /// Retired after jaxlib 0.4.12.
   std::int32_t xla_cpu_sparse_cuda_threads{};
+
   /// Was `xla_gpu_cuda_graph_capture_threshold` up to jaxlib 0.4.12.
   Optional<std::int32_t> xla_gpu_graph_min_graph_size{};
+
+  /// `ar` is all-reduce.
   Optional<bool> xla_gpu_enable_reassociation_for_converted_ar{};
+
+  /// PGLE is profile-guided latency estimation.
   Optional<String> xla_gpu_pgle_profile_file_or_directory_path{};
+
   Optional<std::int64_t> xla_gpu_all_gather_combine_threshold_bytes{};
   Optional<std::int64_t> xla_gpu_reduce_scatter_combine_threshold_bytes{};
+
   /// Retired after jaxlib 0.4.12.
   bool xla_gpu_enable_experimental_block_size{};
+
   /// Was `xla_gpu_cuda_graph_enable_concurrent_region` up to jaxlib 0.4.12.
   Optional<bool> xla_gpu_graph_enable_concurrent_region{};
+
   Optional<bool> xla_gpu_enable_highest_priority_async_stream{};
   Optional<bool> xla_gpu_enable_pipelined_all_reduce{};
   Optional<bool> xla_gpu_exhaustive_tiling_search{};
@@ -394,28 +531,41 @@ struct DebugOptions {
   Optional<String> xla_gpu_load_autotune_results_from{};
   Optional<std::int32_t> xla_gpu_auto_spmd_partitioning_memory_budget_gb{};
   Optional<float> xla_gpu_auto_spmd_partitioning_memory_budget_ratio{};
+
   /// Retired after TensorFlow 2.19.
   bool xla_gpu_triton_gemm_disable_reduced_precision_reduction{};
+
   Optional<bool> xla_gpu_enable_pipelined_all_gather{};
+
+  /// The guard on each side of a buffer that catches stray accesses while autotuning.
   Optional<std::int64_t> xla_gpu_redzone_padding_bytes{};
+
   Optional<bool> xla_gpu_enable_pipelined_reduce_scatter{};
   Optional<bool> xla_gpu_dump_autotuned_gemm_fusions{};
   Optional<bool> xla_gpu_fused_attention_use_cudnn_rng{};
   Optional<bool> xla_gpu_copy_insertion_use_region_analysis{};
+
+  /// In bytes.
   Optional<std::int64_t> xla_gpu_collective_permute_decomposer_threshold{};
+
   Optional<bool> xla_gpu_enable_pipelined_collectives{};
   Optional<bool> xla_gpu_collect_cost_model_stats{};
+
   /// Retired after TensorFlow 2.19.
   bool xla_gpu_enable_split_k_autotuning{};
+
   /// Retired after TensorFlow 2.19.
   bool xla_gpu_enable_reduction_epilogue_fusion{};
+
   Optional<bool> xla_gpu_enable_nccl_clique_optimization{};
   Optional<bool> xla_gpu_mock_custom_calls{};
   Optional<bool> xla_gpu_enable_pipelined_p2p{};
   Optional<bool> xla_gpu_cublas_fallback{};
   Optional<bool> xla_gpu_enable_while_loop_double_buffering{};
+
   /// Retired after TensorFlow 2.19.
   bool xla_gpu_ensure_minor_dot_contraction_dims{};
+
   Optional<bool> xla_gpu_filter_kernels_spilling_registers_on_autotuning{};
   Optional<std::int64_t> xla_debug_buffer_assignment_show_max{};
   Optional<bool> xla_detailed_logging{};
@@ -427,56 +577,82 @@ struct DebugOptions {
   Repeated<CommandBufferCmdType> xla_gpu_enable_command_buffer{};
   Optional<bool> xla_gpu_enable_cub_radix_sort{};
   Optional<std::int32_t> xla_gpu_memory_limit_slop_factor{};
+
+  /// Describes a GPU to compile for without having it.
   Optional<String> xla_gpu_target_config_filename{};
+
   Optional<bool> xla_gpu_enable_cudnn_layer_norm{};
+
   /// Retired after TensorFlow 2.19.
   bool xla_gpu_enable_custom_fusions{};
+
   /// Retired after TensorFlow 2.19.
   String xla_gpu_enable_custom_fusions_re{};
+
   Optional<std::int64_t> xla_gpu_threshold_for_windowed_einsum_mib{};
+
   /// Retired after TensorFlow 2.19.
   bool xla_gpu_enable_triton_hopper{};
+
   Optional<bool> xla_gpu_enable_nccl_user_buffers{};
   Optional<bool> xla_gpu_enable_llvm_module_compilation_parallelism{};
   Optional<bool> xla_gpu_enable_libnvptxcompiler{};
   Optional<bool> xla_gpu_enable_nccl_comm_splitting{};
   Optional<std::int64_t> xla_gpu_nccl_collective_max_nchannels{};
   Optional<std::int64_t> xla_gpu_nccl_p2p_max_nchannels{};
+
   /// Retired after TensorFlow 2.19.
   bool xla_gpu_enable_nccl_per_stream_comms{};
+
   Optional<std::int64_t> xla_gpu_nccl_init_max_rank_per_root_ratio{};
   Optional<bool> xla_gpu_multi_streamed_windowed_einsum{};
   Optional<std::int64_t> xla_gpu_gemm_rewrite_size_threshold{};
   Optional<bool> xla_gpu_require_complete_aot_autotune_results{};
+
+  /// 0 is off, 1 is on from Blackwell, 2 from Ampere.
   Optional<std::int32_t> xla_gpu_cudnn_gemm_fusion_level{};
+
   Optional<bool> xla_gpu_use_memcpy_local_p2p{};
   Optional<std::int64_t> xla_gpu_autotune_max_solutions{};
   Repeated<CollectiveOpType> xla_gpu_disable_async_collectives{};
   Optional<bool> xla_dump_large_constants{};
   Optional<bool> xla_gpu_verify_triton_fusion_numerics{};
   Optional<String> xla_gpu_dump_autotune_logs_to{};
+
+  /// 0 turns the rewrite off.
   Optional<std::int64_t> xla_reduce_window_rewrite_base_length{};
+
   Optional<WhileLoopUnrolling> xla_gpu_enable_while_loop_unrolling{};
   Optional<String> xla_gpu_override_gemm_autotuner{};
   Optional<bool> xla_gpu_enable_host_memory_offloading{};
   Optional<bool> xla_gpu_exclude_nondeterministic_ops{};
+
   /// Retired after TensorFlow 2.19.
   bool xla_cpu_use_thunk_runtime{};
+
   Optional<bool> xla_llvm_force_inline_before_split{};
   Optional<bool> xla_gpu_nccl_terminate_on_error{};
   Optional<bool> xla_gpu_shard_autotuning{};
   Optional<bool> xla_gpu_enable_approx_costly_collectives{};
   Optional<String> xla_gpu_kernel_cache_file{};
   Optional<bool> xla_cpu_enable_concurrency_optimized_scheduler{};
+
+  /// In bits.
   Optional<std::int32_t> xla_cpu_prefer_vector_width{};
+
   /// Retired after TensorFlow 2.19.
   bool xla_gpu_unsafe_pipelined_loop_annotator{};
+
   Optional<String> xla_gpu_per_fusion_autotune_cache_dir{};
   Optional<std::int64_t> xla_cmd_buffer_trace_cache_size{};
   Optional<bool> xla_gpu_temp_buffer_use_separate_color{};
+
   /// Retired after TensorFlow 2.19.
   Repeated<String> legacy_command_buffer_custom_call_targets{};
+
+  /// Prints `all-to-all-start` and the like in place of `async-start`.
   Optional<bool> xla_syntax_sugar_async_ops{};
+
   Optional<float> xla_gpu_autotune_gemm_rtol{};
   Optional<bool> xla_enable_command_buffers_during_profiling{};
   Optional<std::int32_t> xla_gpu_cudnn_gemm_max_plans{};
@@ -487,8 +663,10 @@ struct DebugOptions {
   Optional<std::int32_t> xla_gpu_executable_warn_stuck_timeout_seconds{};
   Optional<std::int32_t> xla_gpu_executable_terminate_timeout_seconds{};
   Optional<bool> xla_gpu_experimental_disable_binary_libraries{};
+
   /// Retired after TensorFlow 2.19.
   bool xla_ignore_channel_id{};
+
   Optional<std::int32_t> xla_gpu_dot_merger_threshold_mb{};
   Optional<String> xla_cpu_max_isa{};
   Optional<bool> xla_gpu_experimental_enable_fusion_block_level_rewriter{};
@@ -508,17 +686,26 @@ struct DebugOptions {
   Optional<bool> xla_gpu_generate_line_info{};
   Optional<bool> xla_gpu_unsupported_enable_ragged_all_to_all_decomposer{};
   Optional<PipelineParallelismOptLevel> xla_gpu_experimental_pipeline_parallelism_opt_level{};
+
   /// Retired after TensorFlow 2.19.
   bool xla_gpu_dump_hlo_unoptimized_snapshots{};
+
   Optional<bool> xla_gpu_fail_ptx_compilation_on_register_spilling{};
+
   /// Retired after TensorFlow 2.19.
   bool xla_gpu_collectives_use_persistent_cliques{};
+
   /// Retired after TensorFlow 2.19.
   bool xla_gpu_experimental_enable_triton_tma{};
+
+  /// `sol` is speed of light, the hardware's limit.
   Optional<bool> xla_gpu_enable_analytical_sol_latency_estimator{};
+
   Map<String, String> xla_gpu_analytical_latency_estimator_options{};
+
   /// Retired after TensorFlow 2.19.
   bool xla_gpu_unsupported_annotate_with_emitter_loc{};
+
   Optional<bool> xla_cpu_use_xnnpack{};
   Optional<bool> xla_gpu_experimental_enable_alltoall_windowed_einsum{};
   Optional<bool> xla_gpu_experimental_pack_dot_operands_along_k_dimension{};
@@ -555,7 +742,10 @@ struct DebugOptions {
   Optional<bool> xla_gpu_experimental_use_ragged_dot_fusion{};
   Optional<DetectionMode> xla_detect_unstable_reductions{};
   Optional<CommandBufferSchedulingMode> xla_gpu_command_buffer_scheduling_mode{};
+
+  /// Writes an `HloUnoptimizedSnapshot` for each run.
   Optional<bool> xla_dump_hlo_unoptimized_snapshots{};
+
   Optional<bool> xla_gpu_experimental_enable_nccl_symmetric_buffers{};
   Optional<String> xla_gpu_experimental_autotuner_cache_dir{};
   Optional<bool> xla_disable_automatic_host_compute_offload{};
@@ -605,7 +795,10 @@ struct DebugOptions {
   Optional<bool> xla_gpu_experimental_enable_tiling_propagation{};
   Optional<std::int32_t> xla_gpu_execution_progress_tracking{};
   Optional<std::int32_t> xla_gpu_experimental_max_unroll_factor{};
+
+  /// PDL is CUDA's programmatic dependent launch.
   Optional<bool> xla_gpu_enable_pdl{};
+
   Optional<std::int64_t> xla_gpu_collective_combine_threshold_count{};
   Optional<bool> xla_gpu_experimental_ragged_all_to_all_use_barrier_with_nccl{};
   Optional<std::int32_t> xla_recognize_reduction_optimization_level{};
@@ -622,7 +815,10 @@ struct DebugOptions {
   Optional<bool> xla_gpu_experimental_gemm_fusion_v2{};
   Optional<std::int32_t> xla_gpu_fusion_autotune_top_k_configs{};
   Optional<bool> xla_gpu_native_emitter_tune_unroll_factor_for_loops{};
+
+  /// `rgv3` is the form of replica groups in `MeshAxesReplicaGroupListProto`.
   Optional<bool> xla_enable_rgv3_materialization{};
+
   Optional<bool> xla_gpu_experimental_ragged_all_to_all_zero_copy{};
   Optional<bool> xla_gpu_experimental_autotune_post_fusion{};
   Optional<CollectivesMode> xla_gpu_ragged_all_to_all_mode{};
@@ -633,10 +829,16 @@ struct DebugOptions {
   Optional<std::int32_t> xla_gpu_executable_num_communication_streams{};
   Optional<bool> xla_gpu_experimental_collective_start_as_early_as_possible{};
   Optional<bool> xla_cpu_experimental_enable_tiling_propagation{};
+
+  /// `dus` is dynamic-update-slice.
   Optional<bool> xla_gpu_enable_dus_accumulator_zero_init_elimination{};
+
   Repeated<String> xla_gpu_ptx_compiler_extra_flags{};
   Optional<bool> xla_gpu_experimental_thunk_buffer_debug_module_outputs{};
+
+  /// Flushes subnormal floats to zero.
   Optional<bool> xla_cpu_ftz{};
+
   Map<String, String> xla_backend_extra_options{};
   Optional<bool> xla_gpu_experimental_use_ragged_dot_grouped_gemm{};
   Optional<bool> xla_dump_hlo_to_subfolder{};

@@ -7,14 +7,15 @@
 
 namespace xlawire::inline XLAWIRE_ABI {
 
+/// The extent and movement of a window along one dimension.
 struct WindowDimension {
   std::int64_t size{};
   std::int64_t stride{};
-  std::int64_t padding_low{};
-  std::int64_t padding_high{};
-  std::int64_t window_dilation{};
-  std::int64_t base_dilation{};
-  bool window_reversal{};
+  std::int64_t padding_low{};      ///< Added before the input; a negative number crops it.
+  std::int64_t padding_high{};     ///< The same, after the input.
+  std::int64_t window_dilation{};  ///< Distance between the window's elements; 1 is dense.
+  std::int64_t base_dilation{};    ///< Distance between the input's elements; 1 is dense.
+  bool window_reversal{};          ///< The window is mirrored along this dimension.
   UnknownFields unknown_fields{};
 };
 XLAWIRE_MESSAGE(WindowDimension,
@@ -26,17 +27,20 @@ XLAWIRE_MESSAGE(WindowDimension,
                 XLAWIRE_FIELD(6, base_dilation),
                 XLAWIRE_FIELD(7, window_reversal));
 
+/// The region that slides over the input of a convolution, reduce-window or select-and-scatter.
 struct Window {
   Repeated<WindowDimension> dimensions{};
   UnknownFields unknown_fields{};
 };
 XLAWIRE_MESSAGE(Window, XLAWIRE_FIELD(1, dimensions));
 
+/// What a pad instruction adds to each dimension.
 struct PaddingConfig {
+  /// Element counts for one dimension.
   struct PaddingConfigDimension {
-    std::int64_t edge_padding_low{};
-    std::int64_t edge_padding_high{};
-    std::int64_t interior_padding{};
+    std::int64_t edge_padding_low{};   ///< Before the first element; a negative number crops.
+    std::int64_t edge_padding_high{};  ///< The same, after the last.
+    std::int64_t interior_padding{};   ///< Between each two neighbours.
     UnknownFields unknown_fields{};
   };
 
@@ -49,6 +53,8 @@ XLAWIRE_MESSAGE(PaddingConfig::PaddingConfigDimension,
                 XLAWIRE_FIELD(3, interior_padding));
 XLAWIRE_MESSAGE(PaddingConfig, XLAWIRE_FIELD(1, dimensions));
 
+/// Which dimensions of a convolution's input, kernel and output are batch, feature and space. The
+/// three spatial lists run parallel to `Window::dimensions`.
 struct ConvolutionDimensionNumbers {
   std::int64_t kernel_input_feature_dimension{};
   std::int64_t kernel_output_feature_dimension{};
@@ -72,6 +78,7 @@ XLAWIRE_MESSAGE(ConvolutionDimensionNumbers,
                 XLAWIRE_FIELD(11, input_spatial_dimensions),
                 XLAWIRE_FIELD(12, output_spatial_dimensions));
 
+/// Which dimensions of a dot's two operands are summed over, and which are paired as a batch.
 struct DotDimensionNumbers {
   Repeated<std::int64_t> lhs_contracting_dimensions{};
   Repeated<std::int64_t> rhs_contracting_dimensions{};
@@ -85,6 +92,7 @@ XLAWIRE_MESSAGE(DotDimensionNumbers,
                 XLAWIRE_FIELD(3, lhs_batch_dimensions),
                 XLAWIRE_FIELD(4, rhs_batch_dimensions));
 
+/// The dimensions of a dot whose left operand is cut into groups of unequal size.
 struct RaggedDotDimensionNumbers {
   Box<DotDimensionNumbers> dot_dimension_numbers{};
   Repeated<std::int64_t> lhs_ragged_dimensions{};
@@ -96,12 +104,23 @@ XLAWIRE_MESSAGE(RaggedDotDimensionNumbers,
                 XLAWIRE_FIELD(2, lhs_ragged_dimensions),
                 XLAWIRE_FIELD(3, rhs_group_dimensions));
 
+/// How a gather turns indices into slices of its operand, and slices into its result.
 struct GatherDimensionNumbers {
+  /// The result's dimensions that run within a slice.
   Repeated<std::int64_t> offset_dims{};
+
+  /// The slice's dimensions that the result leaves out.
   Repeated<std::int64_t> collapsed_slice_dims{};
+
+  /// For each component of an index, the operand's dimension that it addresses.
   Repeated<std::int64_t> start_index_map{};
+
+  /// The dimension of the indices along which the components of one index lie.
   std::int64_t index_vector_dim{};
+
+  /// Paired in order with `start_indices_batching_dims`.
   Repeated<std::int64_t> operand_batching_dims{};
+
   Repeated<std::int64_t> start_indices_batching_dims{};
   UnknownFields unknown_fields{};
 };
@@ -113,12 +132,23 @@ XLAWIRE_MESSAGE(GatherDimensionNumbers,
                 XLAWIRE_FIELD(5, operand_batching_dims),
                 XLAWIRE_FIELD(6, start_indices_batching_dims));
 
+/// How a scatter places windows of updates in its operand; the mirror image of a gather.
 struct ScatterDimensionNumbers {
+  /// The updates' dimensions that run within a window.
   Repeated<std::int64_t> update_window_dims{};
+
+  /// The window's dimensions that the updates leave out.
   Repeated<std::int64_t> inserted_window_dims{};
+
+  /// For each component of an index, the operand's dimension that it addresses.
   Repeated<std::int64_t> scatter_dims_to_operand_dims{};
+
+  /// The dimension of the indices along which the components of one index lie.
   std::int64_t index_vector_dim{};
+
+  /// Paired in order with `scatter_indices_batching_dims`.
   Repeated<std::int64_t> input_batching_dims{};
+
   Repeated<std::int64_t> scatter_indices_batching_dims{};
   UnknownFields unknown_fields{};
 };

@@ -7,9 +7,12 @@
 
 namespace xlawire::inline XLAWIRE_ABI {
 
+/// The type of an array's elements, or the kind of a shape that is no array. In the names of the
+/// small floats, `e` and `m` count exponent and mantissa bits, `fn` means no infinities and `uz` no
+/// negative zero.
 enum class PrimitiveType : std::int32_t {
   kPrimitiveTypeInvalid = 0,
-  kPred = 1,
+  kPred = 1,  ///< A boolean.
   kS8 = 2,
   kS16 = 3,
   kS32 = 4,
@@ -21,17 +24,17 @@ enum class PrimitiveType : std::int32_t {
   kF16 = 10,
   kF32 = 11,
   kF64 = 12,
-  kTuple = 13,
-  kOpaqueType = 14,
-  kC64 = 15,
-  kBf16 = 16,
-  kToken = 17,
-  kC128 = 18,
+  kTuple = 13,       ///< Its members are in `ShapeProto::tuple_shapes`.
+  kOpaqueType = 14,  ///< Context for a custom operation.
+  kC64 = 15,         ///< Complex, as two `kF32`.
+  kBf16 = 16,        ///< 8 exponent and 7 mantissa bits.
+  kToken = 17,       ///< No data; puts side effects in order.
+  kC128 = 18,        ///< Complex, as two `kF64`.
   kF8e5m2 = 19,
   kF8e4m3fn = 20,
   kS4 = 21,
   kU4 = 22,
-  kF8e4m3b11fnuz = 23,
+  kF8e4m3b11fnuz = 23,  ///< The exponent's bias is 11.
   kF8e5m2fnuz = 24,
   kF8e4m3fnuz = 25,
   kS2 = 26,
@@ -41,8 +44,8 @@ enum class PrimitiveType : std::int32_t {
   kS1 = 30,
   kU1 = 31,
   kF4e2m1fn = 32,
-  kF8e8m0fnu = 33,
-  kBuffer = 34,
+  kF8e8m0fnu = 33,  ///< A power of two, without a sign.
+  kBuffer = 34,     ///< Wraps the shape in `ShapeProto::tuple_shapes`.
   kF6e3m2fn = 35,
   kF6e2m3fn = 36,
 };

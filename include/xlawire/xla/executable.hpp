@@ -9,8 +9,9 @@
 
 namespace xlawire::inline XLAWIRE_ABI {
 
+/// A PJRT executable and the options that it was compiled with.
 struct ExecutableAndOptionsProto {
-  Bytes serialized_executable{};
+  Bytes serialized_executable{};  ///< In the backend's own format.
   Box<CompileOptionsProto> compile_options{};
   String pjrt_client_name{};
   UnknownFields unknown_fields{};
@@ -20,7 +21,7 @@ XLAWIRE_MESSAGE(ExecutableAndOptionsProto,
                 XLAWIRE_FIELD(2, compile_options),
                 XLAWIRE_FIELD(3, pjrt_client_name));
 
-/// Retired after jaxlib 0.4.12.
+/// A module compiled for the MLIR-based XLA runtime. Retired after jaxlib 0.4.12.
 struct XlaRuntimeExecutableProto {
   Box<HloModuleProto> hlo_module_proto{};
   Bytes obj_file{};
@@ -32,15 +33,18 @@ XLAWIRE_MESSAGE(XlaRuntimeExecutableProto,
                 XLAWIRE_FIELD(3, obj_file),
                 XLAWIRE_FIELD(4, mlir_module));
 
-/// Retired after jaxlib 0.4.12.
+/// The attributes of a GPU program's entry function in MLIR's LMHLO dialect. Retired after jaxlib
+/// 0.4.12.
 struct EntryFunctionAttributes {
+  /// A path through nested tuples.
   struct ShapeIndex {
     Repeated<std::int64_t> indices{};
     UnknownFields unknown_fields{};
   };
 
+  /// The `lmhlo.*` attributes of one argument.
   struct BufferParameterAttributes {
-    std::int64_t lmhlo_params{};
+    std::int64_t lmhlo_params{};  ///< A parameter number; valid if `lmhlo_params_present`.
     Box<ShapeIndex> lmhlo_param_shape_index{};
     String lmhlo_constant_name{};
     bool lmhlo_must_alias{};
@@ -49,7 +53,7 @@ struct EntryFunctionAttributes {
     UnknownFields unknown_fields{};
   };
 
-  Repeated<BufferParameterAttributes> buffers{};
+  Repeated<BufferParameterAttributes> buffers{};  ///< One for each argument of the function.
   String result_xla_shape{};
   UnknownFields unknown_fields{};
 };

@@ -10,6 +10,8 @@
 
 namespace xlawire::inline XLAWIRE_ABI {
 
+/// A part of a parameter and the part of the output that is its new value, which may both be
+/// sharded. A shape index is a path through nested tuples.
 struct ShardableValueUpdatePairProto {
   std::int64_t input_parameter_number{};
   Repeated<std::int64_t> parameter_shape_index{};
@@ -21,7 +23,9 @@ XLAWIRE_MESSAGE(ShardableValueUpdatePairProto,
                 XLAWIRE_FIELD(2, parameter_shape_index),
                 XLAWIRE_FIELD(3, output_shape_index));
 
+/// How the XLA service is to compile and run a computation.
 struct ExecutionOptions {
+  /// How hard the compiler tries. A larger value means more effort.
   enum class EffortLevel : std::int32_t {
     kEffortUnknown = 0,
     kEffortO0 = 9,
@@ -30,30 +34,69 @@ struct ExecutionOptions {
     kEffortO3 = 39,
   };
 
+  /// The layout that the caller would like for the result.
   Box<ShapeProto> shape_with_output_layout{};
+
+  /// For random numbers; with 0, XLA picks one.
   std::uint64_t seed{};
+
   Box<DebugOptions> debug_options{};
+
+  /// Empty means the default device.
   Repeated<DeviceHandle> device_handles{};
+
+  /// 0 leaves it to the service.
   std::int32_t num_replicas{};
+
   Box<DeviceAssignmentProto> device_assignment{};
+
+  /// A parameter that is returned unchanged shares its buffer with that output.
   bool alias_passthrough_params{};
+
+  /// 0 leaves it to the service.
   std::int32_t num_partitions{};
+
+  /// Shared by programs that start together.
   std::int32_t launch_id{};
+
+  /// All partitions run the same program.
   bool use_spmd_partitioning{};
+
+  /// Turns repeated code into calls, for a smaller binary.
   bool deduplicate_hlo{};
+
+  /// Whether the compiler may choose the sharding: one for each output, or one for all.
   Repeated<bool> allow_spmd_sharding_propagation_to_output{};
+
+  /// The compiler searches for shardings itself, on the mesh below.
   bool use_auto_spmd_partitioning{};
+
   Repeated<std::int64_t> auto_spmd_partitioning_mesh_shape{};
   Repeated<std::int64_t> auto_spmd_partitioning_mesh_ids{};
+
+  /// One for each parameter.
   Repeated<bool> param_requires_broadcast_via_collectives{};
+
   bool allow_separate_sharding_programs{};
   Repeated<ShardableValueUpdatePairProto> shardable_value_update_pairs{};
+
+  /// Measurements for feedback-directed optimisation.
   Bytes fdo_profile{};
+
+  /// How much the executable may use.
   std::int64_t device_memory_size{};
+
+  /// Whether the compiler may choose the sharding: one for each parameter, or one for all.
   Repeated<bool> allow_spmd_sharding_propagation_to_parameters{};
+
   bool use_shardy_partitioner{};
+
+  /// From -1 to 1, normally 0. Superseded by `optimization_level`.
   float exec_time_optimization_effort{};
+
+  /// From -1 to 1, normally 0. Superseded by `memory_fitting_level`.
   float memory_fitting_effort{};
+
   EffortLevel optimization_level{};
   EffortLevel memory_fitting_level{};
   UnknownFields unknown_fields{};
@@ -92,6 +135,7 @@ XLAWIRE_MESSAGE(ExecutionOptions,
                 XLAWIRE_FIELD(27, optimization_level),
                 XLAWIRE_FIELD(28, memory_fitting_level));
 
+/// Whether PJRT runs an executable on the caller's thread or on another.
 enum class ExecutionModeProto : std::int32_t {
   kExecutionModeUnspecified = 0,
   kExecutionModeDefault = 1,
@@ -104,13 +148,22 @@ XLAWIRE_ENUM(ExecutionModeProto,
              {kExecutionModeSynchronous, "EXECUTION_MODE_SYNCHRONOUS"},
              {kExecutionModeAsynchronous, "EXECUTION_MODE_ASYNCHRONOUS"});
 
+/// The options for one run of a PJRT executable.
 struct ExecuteOptionsProto {
   bool arguments_are_tupled{};
   bool untuple_result{};
+
+  /// Shared by the parts of a run on many devices; 0 means none.
   std::int32_t launch_id{};
+
+  /// Arguments must have the compiled shapes, not just their sizes.
   bool strict_shape_checking{};
+
   ExecutionModeProto execution_mode{};
+
+  /// Arguments whose buffers must not be reused for outputs.
   Repeated<std::int32_t> non_donatable_input_indices{};
+
   bool use_major_to_minor_data_layout_for_callbacks{};
   std::int64_t seed{};
   UnknownFields unknown_fields{};

@@ -16,7 +16,10 @@
 
 namespace xlawire::inline XLAWIRE_ABI {
 
+/// One operation: its opcode, operands and result shape, and the attributes of that opcode. A
+/// comment that starts with opcodes says which ones use the field.
 struct HloInstructionProto {
+  /// Every `stride`-th index from `start` up to, but without, `limit`.
   struct SliceDimensions {
     std::int64_t start{};
     std::int64_t limit{};
@@ -25,103 +28,230 @@ struct HloInstructionProto {
   };
 
   String name{};
+
+  /// Spelled as in HLO text: "add", "get-tuple-element".
   String opcode{};
+
+  /// Of the result.
   Box<ShapeProto> shape{};
+
   Box<OpMetadata> metadata{};
+
+  /// constant: the value.
   Box<LiteralProto> literal{};
+
+  /// parameter: its position in the computation's signature, from 0.
   std::int64_t parameter_number{};
+
+  /// fusion: "kLoop", for example.
   String fusion_kind{};
+
+  /// get-tuple-element: the member to take.
   std::int64_t tuple_index{};
+
+  /// broadcast, concatenate, iota, reduce, reverse, sort, transpose and others: the dimension
+  /// numbers that they work on. The result's sizes are in `shape`.
   Repeated<std::int64_t> dimensions{};
+
+  /// convolution, reduce-window, select-and-scatter: what slides over the input.
   Box<Window> window{};
+
   Box<ConvolutionDimensionNumbers> convolution_dimension_numbers{};
+
+  /// slice: one for each dimension.
   Repeated<SliceDimensions> slice_dimensions{};
+
+  /// reduce-precision: the format to round to, with `mantissa_bits`.
   std::int32_t exponent_bits{};
+
   std::int32_t mantissa_bits{};
+
+  /// dynamic-slice: the size in each dimension; operands give the start.
   Repeated<std::int64_t> dynamic_slice_sizes{};
+
+  /// pad: how much to add.
   Box<PaddingConfig> padding_config{};
+
   Bytes outfeed_config{};
+
+  /// rng: what to draw from.
   RandomDistribution distribution{};
+
+  /// batch-norm-*: added to the variance before dividing by it.
   float epsilon{};
+
+  /// batch-norm-*: the dimension that holds the features.
   std::int64_t feature_index{};
+
+  /// send, recv and collectives: matches the ends of a transfer; 0 or less means none.
   std::int64_t channel_id{};
+
   Bytes infeed_config{};
+
+  /// custom-call: the name of the function.
   String custom_call_target{};
+
   Box<ShapeProto> outfeed_shape{};
   Box<DotDimensionNumbers> dot_dimension_numbers{};
   FftType fft_type{};
   Repeated<std::int64_t> fft_length{};
   Box<GatherDimensionNumbers> gather_dimension_numbers{};
   Repeated<std::int64_t> gather_slice_sizes{};
+
+  /// What other instructions, the computation and the schedule know it by. It is no index, and can
+  /// exceed 32 bits.
   std::int64_t id{};
+
+  /// The `id` of each operand, in order.
   Repeated<std::int64_t> operand_ids{};
+
+  /// Instructions that must run first although no data flows from them.
   Repeated<std::int64_t> control_predecessor_ids{};
+
+  /// The `HloComputationProto::id` of each body, branch, reducer or fused computation.
   Repeated<std::int64_t> called_computation_ids{};
+
   Box<OpSharding> sharding{};
+
   /// Retired after TensorFlow 2.4.
   String channel_name{};
+
   /// Retired after TensorFlow 2.4.
   std::int64_t cost_estimate_ns{};
-  /// Was of type string up to TensorFlow 1.15.
+
+  /// Settings that only the backend interprets. See also `backend_config_payload`. Was of type
+  /// string up to TensorFlow 1.15.
   Bytes backend_config{};
+
+  /// Superseded by `channel_id`.
   std::int64_t all_reduce_id{};
+
   /// Retired after TensorFlow 1.14.
   String all_reduce_barrier{};
+
+  /// send, recv and their -done halves: the other end is the host.
   bool is_host_transfer{};
+
   Box<ScatterDimensionNumbers> scatter_dimension_numbers{};
+
+  /// Collectives: superseded by `replica_group_list`.
   Repeated<ReplicaGroup> replica_groups{};
+
+  /// convolution: the number of groups that the features fall into; 0 counts as 1.
   std::int64_t feature_group_count{};
+
+  /// dot, convolution: the arithmetic to use.
   Box<PrecisionConfig> precision_config{};
+
+  /// collective-permute: who sends to whom.
   Repeated<SourceTarget> source_target_pairs{};
+
   Box<OpSharding> domain_entry_sharding{};
   Box<OpSharding> domain_exit_sharding{};
+
+  /// custom-call: the layouts in `shape` and `operand_shapes_with_layout` are binding.
   bool constrain_layout{};
+
   Repeated<ShapeProto> operand_shapes_with_layout{};
   std::int64_t batch_group_count{};
   Box<TriangularSolveOptions> triangular_solve_options{};
+
+  /// sort: equal elements keep their order.
   bool is_stable{};
+
   Box<ParameterReplication> parameter_replication{};
   Box<CholeskyOptions> cholesky_options{};
+
+  /// compare: "EQ", "NE", "LT", "LE", "GT" or "GE".
   String comparison_direction{};
+
   /// Retired after TensorFlow 2.4.
   Repeated<std::int64_t> outer_dimension_partitions{};
+
   bool custom_call_has_side_effect{};
+
+  /// rng-get-and-update-state: how far the state advances.
   std::int64_t delta{};
+
+  /// gather, scatter: a promise that the compiler may rely on.
   bool indices_are_sorted{};
+
   Box<FrontendAttributes> frontend_attributes{};
+
+  /// scatter: a promise that no element is updated twice.
   bool unique_indices{};
+
+  /// rng-bit-generator: which generator.
   RandomAlgorithm rng_algorithm{};
+
+  /// Collectives: the groups name devices, as replica * number of partitions + partition.
   bool use_global_device_ids{};
+
+  /// compare: "FLOAT", "TOTALORDER", "SIGNED" or "UNSIGNED".
   String comparison_type{};
+
+  /// copy-start: superseded by `optional_cross_program_prefetch_index`.
   bool is_cross_program_prefetch{};
-  /// Was `custom_call_output_operand_aliasing` up to TensorFlow 2.4.
+
+  /// custom-call, fusion: the results that overwrite operands. Was
+  /// `custom_call_output_operand_aliasing` up to TensorFlow 2.4.
   Repeated<OutputOperandAliasing> output_operand_aliasing{};
+
+  /// Convolutions with dynamic sizes.
   PaddingType padding_type{};
+
   CustomCallSchedule custom_call_schedule{};
   CustomCallApiVersion custom_call_api_version{};
+
   /// Retired after jaxlib 0.4.12.
   std::int64_t async_group_id{};
+
+  /// async-*: the thread that does the work; empty means the main one.
   String async_execution_thread{};
+
+  /// copy-start: which of the module's cross-program prefetches this is.
   Oneof<Case<"cross_program_prefetch_index", std::int32_t>> optional_cross_program_prefetch_index{};
+
+  /// topk: how many elements to keep.
   std::int64_t k{};
+
   Box<StatisticsViz> statistics_viz{};
+
+  /// topk: keeps the largest elements, else the smallest.
   bool largest{};
+
   /// Retired after TensorFlow 2.19.
   Repeated<SparsityDescriptor> dot_sparsity{};
+
+  /// Collectives: who takes part, in one of three forms.
   Oneof<Case<"collective_device_list", Box<CollectiveDeviceListProto>>,
         Case<"iota_collective_device_list", Box<IotaReplicaGroupListProto>>,
         Case<"mesh_axes_replica_group_list", Box<MeshAxesReplicaGroupListProto>>>
       replica_group_list{};
+
   Box<OriginalValueProto> original_value{};
+
+  /// call: the computation is the decomposition of a composite operation.
   bool is_composite{};
+
   Box<RaggedDotDimensionNumbers> ragged_dot_dimension_numbers{};
   Box<ResultAccuracy> result_accuracy{};
+
+  /// scan: runs from the last element to the first.
   bool is_reverse{};
+
+  /// scan: how many values pass from one step to the next.
   std::int64_t num_carries{};
+
+  /// scan: whether its steps may be regrouped.
   TriState is_associative{};
+
   ConvolutionKind conv_kind{};
   Box<SparsityConfig> sparsity_config{};
+
+  /// `backend_config` in a form that instructions can share.
   Box<Payload> backend_config_payload{};
+
   UnknownFields unknown_fields{};
 };
 XLAWIRE_MESSAGE(HloInstructionProto::SliceDimensions,

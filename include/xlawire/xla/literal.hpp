@@ -8,6 +8,10 @@
 
 namespace xlawire::inline XLAWIRE_ABI {
 
+/// A value with its shape. The elements are in the one field that is named after
+/// `shape.element_type`, in the order that `shape.layout` gives, which need not be row-major. In
+/// the `Bytes` fields, 16-bit elements are little-endian, and 1-, 2- and 4-bit elements take a byte
+/// each, without sign extension.
 struct LiteralProto {
   Box<ShapeProto> shape{};
   Repeated<bool> preds{};
@@ -18,15 +22,24 @@ struct LiteralProto {
   Repeated<std::uint64_t> u64s{};
   Repeated<float> f32s{};
   Repeated<double> f64s{};
+
+  /// The members of a tuple.
   Repeated<LiteralProto> tuple_literals{};
+
   Bytes f16s{};
+
+  /// Real and imaginary parts in turn.
   Repeated<float> c64s{};
+
   Bytes bf16s{};
   Repeated<std::int64_t> sparse_indices{};
   Bytes s8s{};
   Bytes u16s{};
   Bytes s16s{};
+
+  /// Real and imaginary parts in turn.
   Repeated<double> c128s{};
+
   Bytes f8e5m2s{};
   Bytes f8e4m3fns{};
   Bytes s4s{};
@@ -42,7 +55,10 @@ struct LiteralProto {
   Bytes u1s{};
   Bytes f4e2m1fns{};
   Bytes f8e8m0fnus{};
+
+  /// Real sizes of a dynamic array, stored to its bounds.
   Repeated<std::int32_t> dynamic_sizes{};
+
   Bytes f6e3m2fns{};
   Bytes f6e2m3fns{};
   UnknownFields unknown_fields{};

@@ -13,13 +13,24 @@
 
 namespace xlawire::inline XLAWIRE_ABI {
 
+/// A function: a graph of instructions with one result.
 struct HloComputationProto {
   String name{};
+
+  /// Each comes after its operands.
   Repeated<HloInstructionProto> instructions{};
+
   Box<ProgramShapeProto> program_shape{};
+
+  /// What `called_computation_ids` refers to.
   std::int64_t id{};
+
+  /// The `id` of the instruction that gives the result.
   std::int64_t root_id{};
+
+  /// It is the body of a fusion instruction.
   bool is_fusion_computation{};
+
   String execution_thread{};
   UnknownFields unknown_fields{};
 };
@@ -32,21 +43,24 @@ XLAWIRE_MESSAGE(HloComputationProto,
                 XLAWIRE_FIELD(7, is_fusion_computation),
                 XLAWIRE_FIELD(8, execution_thread));
 
+/// The order in which instructions run, for each computation that is not fused.
 struct HloScheduleProto {
+  /// The instructions of one computation, first to last.
   struct InstructionSequence {
     Repeated<std::int64_t> instruction_ids{};
     UnknownFields unknown_fields{};
   };
 
-  Map<std::int64_t, InstructionSequence> sequences{};
+  Map<std::int64_t, InstructionSequence> sequences{};  ///< By `HloComputationProto::id`.
   UnknownFields unknown_fields{};
 };
 XLAWIRE_MESSAGE(HloScheduleProto::InstructionSequence, XLAWIRE_FIELD(1, instruction_ids));
 XLAWIRE_MESSAGE(HloScheduleProto, XLAWIRE_FIELD(1, sequences));
 
+/// A part of an entry parameter that is prefetched across runs of a program.
 struct CrossProgramPrefetch {
-  std::int64_t parameter{};
-  Repeated<std::int64_t> index{};
+  std::int64_t parameter{};        ///< The parameter's number.
+  Repeated<std::int64_t> index{};  ///< Path through nested tuples in it.
   std::int64_t offset{};
   UnknownFields unknown_fields{};
 };
@@ -55,8 +69,11 @@ XLAWIRE_MESSAGE(CrossProgramPrefetch,
                 XLAWIRE_FIELD(2, index),
                 XLAWIRE_FIELD(3, offset));
 
-/// Retired after jaxlib 0.4.12.
+/// The parameters that carry the real sizes of other parameters' dynamic dimensions. Retired after
+/// jaxlib 0.4.12.
 struct DynamicParameterBindingProto {
+  /// The scalar at `dynamic_param_*` is the size of the dimension at `target_param_*`. An `_index`
+  /// is a path through nested tuples.
   struct Binding {
     std::int64_t dynamic_param_num{};
     Repeated<std::int64_t> dynamic_param_index{};
@@ -77,9 +94,11 @@ XLAWIRE_MESSAGE(DynamicParameterBindingProto::Binding,
                 XLAWIRE_FIELD(5, target_param_dim_num));
 XLAWIRE_MESSAGE(DynamicParameterBindingProto, XLAWIRE_FIELD(1, entries));
 
-struct HloModuleProto;
+struct HloModuleProto;  // A module has a recovery table, which has modules.
 
+/// How to get back values that optimisation has replaced.
 struct OriginalValueRecoveryTableProto {
+  /// An array, the one that took its place, and a module that recovers the first.
   struct Entry {
     Box<OriginalArrayProto> old_original_array{};
     Box<OriginalArrayProto> new_original_array{};
@@ -96,7 +115,9 @@ XLAWIRE_MESSAGE(OriginalValueRecoveryTableProto::Entry,
                 XLAWIRE_FIELD(3, recovery_module));
 XLAWIRE_MESSAGE(OriginalValueRecoveryTableProto, XLAWIRE_FIELD(1, entries));
 
+/// A whole program: its computations, one of which is the entry.
 struct HloModuleProto {
+  /// What a tuning profile decides for a whole module.
   enum class ProfileType : std::int32_t {
     kInvalid = 0,
     kFlag = 1,
@@ -108,40 +129,62 @@ struct HloModuleProto {
     kSchedule = 7,
   };
 
+  /// A tuning profile that was applied to the module.
   struct ProfileInfo {
     ProfileType profile_type{};
-    double relative_speedup{};
+    double relative_speedup{};  ///< Against the untuned configuration.
     ProfileSource profile_source{};
     CompilationEvent compilation_event{};
-    String fingerprint{};
+    String fingerprint{};  ///< The profile's key in the table of profiles.
     ProfileGenerationStrategy profile_generation_strategy{};
-    std::int64_t original_changelist{};
-    std::int64_t changelist{};
+    std::int64_t original_changelist{};  ///< The source revision at which it was made.
+    std::int64_t changelist{};           ///< The source revision of its last update.
     UnknownFields unknown_fields{};
   };
 
   String name{};
   String entry_computation_name{};
+
+  /// Each comes after those that it calls.
   Repeated<HloComputationProto> computations{};
+
+  /// The entry's signature, with layouts.
   Box<ProgramShapeProto> host_program_shape{};
+
+  /// Counts the modules that the process made before this one.
   std::int64_t id{};
+
+  /// An `HloComputationProto::id`, not an index.
   std::int64_t entry_computation_id{};
+
   Box<HloScheduleProto> schedule{};
   Box<HloInputOutputAliasProto> input_output_alias{};
-  Box<DynamicParameterBindingProto> dynamic_parameter_binding{};  ///< Retired after jaxlib 0.4.12.
+
+  /// Retired after jaxlib 0.4.12.
+  Box<DynamicParameterBindingProto> dynamic_parameter_binding{};
+
   Repeated<CrossProgramPrefetch> cross_program_prefetches{};
+
+  /// Some computation in it is dynamic.
   bool is_dynamic{};
+
   Box<OpSharding> spmd_output_sharding{};
   Repeated<ProfileInfo> profile_info{};
   Repeated<OpSharding> spmd_parameters_shardings{};
   Box<DeviceAssignmentProto> device_assignment{};
   bool use_auto_spmd_partitioning{};
+
+  /// What `OpMetadata::stack_frame_id` refers to.
   Box<StackFrameIndexProto> stack_frame_index{};
+
   Box<HloBufferDonorProto> buffer_donor{};
   Box<FrontendAttributes> frontend_attributes{};
   Box<OriginalValueRecoveryTableProto> original_value_recovery_table{};
   String device_type{};
+
+  /// What the `id` of a `Payload` refers to.
   Repeated<Bytes> payloads{};
+
   Optional<std::int64_t> pjrt_id{};
   UnknownFields unknown_fields{};
 };
@@ -188,6 +231,7 @@ XLAWIRE_MESSAGE(HloModuleProto,
                 XLAWIRE_FIELD(22, payloads),
                 XLAWIRE_FIELD(23, pjrt_id));
 
+/// Modules that run side by side on different devices.
 struct HloModuleGroupProto {
   String name{};
   Repeated<HloModuleProto> hlo_modules{};

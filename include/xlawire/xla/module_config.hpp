@@ -14,20 +14,24 @@
 
 namespace xlawire::inline XLAWIRE_ABI {
 
+/// The sharding of one instruction's result.
 struct NodeShardingConfigProto {
-  Box<OpSharding> sharding{};
-  Repeated<NodeShardingConfigProto> nodes{};
+  Box<OpSharding> sharding{};                 ///< If it is an array.
+  Repeated<NodeShardingConfigProto> nodes{};  ///< If it is a tuple.
   UnknownFields unknown_fields{};
 };
 XLAWIRE_MESSAGE(NodeShardingConfigProto, XLAWIRE_FIELD(1, sharding), XLAWIRE_FIELD(2, nodes));
 
+/// Shardings for a module, one for each instruction.
 struct ShardingConfigProto {
   Repeated<NodeShardingConfigProto> nodes{};
   UnknownFields unknown_fields{};
 };
 XLAWIRE_MESSAGE(ShardingConfigProto, XLAWIRE_FIELD(1, nodes));
 
+/// An order for a module's instructions.
 struct ScheduleConfigProto {
+  /// An instruction, by name.
   struct Instruction {
     String name{};
     UnknownFields unknown_fields{};
@@ -39,23 +43,29 @@ struct ScheduleConfigProto {
 XLAWIRE_MESSAGE(ScheduleConfigProto::Instruction, XLAWIRE_FIELD(1, name));
 XLAWIRE_MESSAGE(ScheduleConfigProto, XLAWIRE_FIELD(1, sequence));
 
+/// All that decides how a module is compiled, besides the module. A field that `ExecutionOptions`
+/// also has is explained there.
 struct HloModuleConfigProto {
+  /// Whether fusion decisions are recorded, and for edges or for nodes.
   enum class FusionConfigCollection : std::int32_t {
     kOff = 0,
     kPerEdge = 1,
     kPerNode = 2,
   };
 
+  /// One row of a table of booleans.
   struct BoolList {
     Repeated<bool> vals{};
     UnknownFields unknown_fields{};
   };
 
+  /// One row of a table of integers.
   struct Int64List {
     Repeated<std::int64_t> vals{};
     UnknownFields unknown_fields{};
   };
 
+  /// A table of integers.
   struct Int64ListList {
     Repeated<Int64List> lists{};
     UnknownFields unknown_fields{};
@@ -72,36 +82,64 @@ struct HloModuleConfigProto {
   Repeated<std::int64_t> auto_spmd_partitioning_mesh_shape{};
   Repeated<std::int64_t> auto_spmd_partitioning_mesh_ids{};
   bool deduplicate_hlo{};
+
+  /// The most threads that the CPU backend splits one instruction over.
   std::int64_t intra_op_parallelism_threads{};
+
   String device_type{};
   Box<DebugOptions> debug_options{};
+
+  /// Present if the devices are known when compiling.
   Box<DeviceAssignmentProto> static_device_assignment{};
+
   Repeated<ShardableValueUpdatePairProto> shardable_value_update_pairs{};
   bool alias_passthrough_params{};
   bool content_aware_computation_sorting{};
   FusionConfigCollection fusion_config_collection{};
+
+  /// By computation, then node: whether to fuse it into its users.
   Repeated<BoolList> fusion_config{};
+
+  /// By a dot's name: how it becomes a convolution.
   Map<String, Int64List> dot_config{};
+
+  /// By operation, then decision: the layout to choose.
   Repeated<Int64ListList> layout_config{};
+
+  /// The order in which buffers are given a memory space.
   Repeated<std::uint64_t> memory_space_assignment_config{};
+
+  /// By position in the pipeline: which extra passes run there.
   Repeated<BoolList> phase_ordering_config{};
+
+  /// The current position in `phase_ordering_config`.
   std::int32_t phase_index{};
+
   Repeated<bool> allow_spmd_sharding_propagation_to_output{};
+
+  /// By analysis: the work that it may do before it can be cut short.
   Map<String, std::int64_t> analysis_allowance_map{};
+
   PrecisionConfig::Precision matrix_unit_operand_precision{};
   bool allow_separate_sharding_programs{};
   Bytes fdo_profile{};
   std::int64_t device_memory_size{};
   Repeated<bool> allow_spmd_sharding_propagation_to_parameters{};
   bool use_shardy_partitioner{};
+
+  /// The real assignment, where a simulator has replaced it.
   Box<DeviceAssignmentProto> pre_simulation_device_assignment{};
+
   float exec_time_optimization_effort{};
   float memory_fitting_effort{};
   Box<ShardingConfigProto> sharding_config{};
   ExecutionOptions::EffortLevel optimization_level{};
   ExecutionOptions::EffortLevel memory_fitting_level{};
   Box<ScheduleConfigProto> schedule_config{};
+
+  /// How many devices share one fast interconnect.
   std::int64_t partition_size{};
+
   UnknownFields unknown_fields{};
 };
 XLAWIRE_ENUM(HloModuleConfigProto::FusionConfigCollection,
@@ -154,6 +192,7 @@ XLAWIRE_MESSAGE(HloModuleConfigProto,
                 XLAWIRE_FIELD(41, schedule_config),
                 XLAWIRE_FIELD(42, partition_size));
 
+/// A module together with its settings.
 struct HloModuleProtoWithConfig {
   Box<HloModuleProto> hlo_module{};
   Box<HloModuleConfigProto> config{};

@@ -7,7 +7,10 @@
 
 namespace xlawire::inline XLAWIRE_ABI {
 
+/// The arithmetic that a dot or convolution asks for.
 struct PrecisionConfig {
+  /// Named by the types of the left operand, the right operand and the sum. `X3`, `X6` and `X9`
+  /// spend that many products to gain precision.
   enum class Algorithm : std::int32_t {
     kAlgUnset = 0,
     kAlgDotAnyF8AnyF8F32 = 1,
@@ -25,6 +28,7 @@ struct PrecisionConfig {
     kAlgDotBf16Bf16F32X9 = 13,
   };
 
+  /// A level of precision, which each backend interprets for itself.
   enum class Precision : std::int32_t {
     kDefault = 0,
     kHigh = 1,
@@ -32,8 +36,8 @@ struct PrecisionConfig {
     kPackedNibble = 3,
   };
 
-  Repeated<Precision> operand_precision{};
-  Algorithm algorithm{};
+  Repeated<Precision> operand_precision{};  ///< One for each operand.
+  Algorithm algorithm{};                    ///< If set, it overrides `operand_precision`.
   UnknownFields unknown_fields{};
 };
 XLAWIRE_ENUM(PrecisionConfig::Algorithm,
@@ -58,16 +62,19 @@ XLAWIRE_ENUM(PrecisionConfig::Precision,
              {kPackedNibble, "PACKED_NIBBLE"});
 XLAWIRE_MESSAGE(PrecisionConfig, XLAWIRE_FIELD(1, operand_precision), XLAWIRE_FIELD(2, algorithm));
 
+/// How close a unary function that has several implementations must come to the true result.
 struct ResultAccuracy {
+  /// Asks for an implementation without naming a bound.
   enum class Mode : std::int32_t {
     kDefault = 0,
     kHighest = 1,
   };
 
+  /// Bounds on the error.
   struct Tolerance {
-    double atol{};
-    double rtol{};
-    std::int64_t ulps{};
+    double atol{};        ///< Absolute.
+    double rtol{};        ///< Relative.
+    std::int64_t ulps{};  ///< In units in the last place.
     UnknownFields unknown_fields{};
   };
 
@@ -81,7 +88,9 @@ XLAWIRE_MESSAGE(ResultAccuracy::Tolerance,
                 XLAWIRE_FIELD(3, ulps));
 XLAWIRE_MESSAGE(ResultAccuracy, XLAWIRE_CASE(1, specs, mode), XLAWIRE_CASE(2, specs, tolerance));
 
+/// The structured sparsity of an instruction's two operands.
 struct SparsityConfig {
+  /// An operand with `num_non_zero` values in each block of `block_size` along `dimension`.
   struct TensorSparsityConfig {
     std::int64_t num_non_zero{};
     std::int64_t block_size{};
@@ -101,6 +110,7 @@ XLAWIRE_MESSAGE(SparsityConfig::TensorSparsityConfig,
                 XLAWIRE_FIELD(4, stride));
 XLAWIRE_MESSAGE(SparsityConfig, XLAWIRE_FIELD(1, lhs), XLAWIRE_FIELD(2, rhs));
 
+/// The pattern of zeros that a `SparsityDescriptor` describes.
 enum class SparsityType : std::int32_t {
   kSparsityInvalid = 0,
   kSparsityStructuredNM = 1,
@@ -109,10 +119,11 @@ XLAWIRE_ENUM(SparsityType,
              {kSparsityInvalid, "SPARSITY_INVALID"},
              {kSparsityStructuredNM, "SPARSITY_STRUCTURED_N_M"});
 
-/// Retired after TensorFlow 2.19.
+/// An operand of a dot with `n` values in each `m` along `dimension`. Retired after TensorFlow
+/// 2.19.
 struct SparsityDescriptor {
   SparsityType type{};
-  std::int32_t index{};
+  std::int32_t index{};  ///< Which operand: 0 is the left one.
   std::int32_t dimension{};
   std::int32_t n{};
   std::int32_t m{};

@@ -7,14 +7,26 @@
 
 namespace xlawire::inline XLAWIRE_ABI {
 
+/// The timings of one run.
 struct ExecutionProfile {
   bool compilation_cache_hit{};
+
+  /// 0 after a hit in the compilation cache.
   std::int64_t compile_time_ms{};
+
+  /// Without transfers, like `compute_time_ns`.
   std::int64_t compute_cycle_count{};
+
   std::int64_t compute_time_ns{};
+
+  /// With the transfer of the result.
   std::int64_t compute_and_transfer_time_ns{};
+
   std::int64_t executable_size_in_bytes{};
+
+  /// The figures are remembered ones, not from this run.
   bool profile_cache_hit{};
+
   bool warmup_run_executed{};
   UnknownFields unknown_fields{};
 };
@@ -28,40 +40,64 @@ XLAWIRE_MESSAGE(ExecutionProfile,
                 XLAWIRE_FIELD(7, profile_cache_hit),
                 XLAWIRE_FIELD(8, warmup_run_executed));
 
+/// How much arithmetic a computation does.
 struct ComputationStats {
   double flop_count{};
-  double transcendental_count{};
+  double transcendental_count{};  ///< Evaluations of functions such as exp.
   UnknownFields unknown_fields{};
 };
 XLAWIRE_MESSAGE(ComputationStats,
                 XLAWIRE_FIELD(1, flop_count),
                 XLAWIRE_FIELD(2, transcendental_count));
 
+/// The key to an array of profile counters: what each counts, and its estimated cost.
 struct HloProfilePrinterData {
+  /// An instruction. The counts and the time are the compiler's estimates.
   struct HloInstructionInfo {
+    /// The instruction as a line of HLO text.
     String long_name{};
+
+    /// The same without the names of the operands.
     String short_name{};
+
+    /// "parameter" or "loop fusion", for example.
     String category{};
+
     float flop_count{};
     float transcendental_count{};
-    float legacy_bytes_accessed{};  ///< Retired after TensorFlow 2.4.
+
+    /// XLA called it `bytes_accessed`, and then gave that name to the integer below. Retired after
+    /// TensorFlow 2.4.
+    float legacy_bytes_accessed{};
+
     float optimal_seconds{};
+
+    /// The index of its counter.
     std::int64_t profile_index{};
+
     std::int64_t bytes_accessed{};
     UnknownFields unknown_fields{};
   };
 
+  /// A computation and its instructions.
   struct HloComputationInfo {
     String name{};
-    std::int64_t profile_index{};
+    std::int64_t profile_index{};  ///< The index of its counter.
     Repeated<HloInstructionInfo> instruction_infos{};
     UnknownFields unknown_fields{};
   };
 
   Repeated<HloComputationInfo> computation_infos{};
+
+  /// How many counters there are.
   std::int64_t profile_counters_size{};
+
+  /// By name: the index of a further counter, not its value.
   Map<String, std::int64_t> extra_metrics{};
+
+  /// The name of the computation at which a run starts.
   String entry_computation{};
+
   UnknownFields unknown_fields{};
 };
 XLAWIRE_MESSAGE(HloProfilePrinterData::HloInstructionInfo,
@@ -84,23 +120,26 @@ XLAWIRE_MESSAGE(HloProfilePrinterData,
                 XLAWIRE_FIELD(3, extra_metrics),
                 XLAWIRE_FIELD(4, entry_computation));
 
+/// Profile counters with their key.
 struct HloExecutionProfileData {
   Box<HloProfilePrinterData> printer_data{};
-  Repeated<std::int64_t> profile_counters{};
+  Repeated<std::int64_t> profile_counters{};  ///< Cycles, at each `profile_index`.
   UnknownFields unknown_fields{};
 };
 XLAWIRE_MESSAGE(HloExecutionProfileData,
                 XLAWIRE_FIELD(1, printer_data),
                 XLAWIRE_FIELD(2, profile_counters));
 
-/// Retired after jaxlib 0.4.12.
+/// Measured times for the scheduler to plan with. Retired after jaxlib 0.4.12.
 struct ProfiledInstructionsProto {
+  /// How long the instruction of that name takes, in microseconds.
   struct InstructionCost {
     String name{};
     double cost_us{};
     UnknownFields unknown_fields{};
   };
 
+  /// The delay from one named instruction to another, in microseconds.
   struct Latency {
     String source{};
     String target{};
@@ -121,12 +160,13 @@ XLAWIRE_MESSAGE(ProfiledInstructionsProto::Latency,
                 XLAWIRE_FIELD(3, latency_us));
 XLAWIRE_MESSAGE(ProfiledInstructionsProto, XLAWIRE_FIELD(1, costs), XLAWIRE_FIELD(2, latencies));
 
+/// The speed of a batch of `b` matrix products, each `m` by `k` times `k` by `n`.
 struct GemmPerfTableEntry {
   std::int64_t b{};
   std::int64_t m{};
   std::int64_t n{};
   std::int64_t k{};
-  Map<String, std::int64_t> flops{};
+  Map<String, std::int64_t> flops{};  ///< Peak rate by element types, such as "bf16xbf16->bf16".
   UnknownFields unknown_fields{};
 };
 XLAWIRE_MESSAGE(GemmPerfTableEntry,
@@ -136,12 +176,14 @@ XLAWIRE_MESSAGE(GemmPerfTableEntry,
                 XLAWIRE_FIELD(4, k),
                 XLAWIRE_FIELD(5, flops));
 
+/// The speeds of matrix products on one kind of GPU.
 struct GemmPerfTableEntryValues {
   Repeated<GemmPerfTableEntry> entries{};
   UnknownFields unknown_fields{};
 };
 XLAWIRE_MESSAGE(GemmPerfTableEntryValues, XLAWIRE_FIELD(1, entries));
 
+/// The speeds of matrix products, by kind of GPU.
 struct GemmPerfTable {
   Map<String, GemmPerfTableEntryValues> entries{};
   UnknownFields unknown_fields{};

@@ -8,9 +8,11 @@
 
 namespace xlawire::inline XLAWIRE_ABI {
 
+/// A module with the times at which its instructions are expected to run.
 struct ScheduleProto {
+  /// One instruction on the timeline.
   struct Instruction {
-    std::int64_t id{};
+    std::int64_t id{};  ///< An `HloInstructionProto::id`.
     double start_timestamp_cycles{};
     double end_timestamp_cycles{};
     std::int64_t memory_usage_after{};
@@ -18,6 +20,7 @@ struct ScheduleProto {
     UnknownFields unknown_fields{};
   };
 
+  /// The cycles lost to each kind of operation, and the totals.
   struct SchedulerStatisticsProto {
     double all_gather_wasted_cycles{};
     double all_reduce_wasted_cycles{};
@@ -35,6 +38,7 @@ struct ScheduleProto {
     UnknownFields unknown_fields{};
   };
 
+  /// The timeline of one computation.
   struct ComputationScheduleProto {
     std::int64_t computation_id{};
     Repeated<Instruction> instructions{};

@@ -10,7 +10,7 @@
 
 namespace xlawire::inline XLAWIRE_ABI {
 
-/// Retired after jaxlib 0.4.12.
+/// Gives the service a value to keep on a device. Retired after jaxlib 0.4.12.
 struct TransferToServerRequest {
   Box<LiteralProto> literal{};
   Box<DeviceHandle> device_handle{};
@@ -20,31 +20,31 @@ XLAWIRE_MESSAGE(TransferToServerRequest,
                 XLAWIRE_FIELD(1, literal),
                 XLAWIRE_FIELD(2, device_handle));
 
-/// Retired after jaxlib 0.4.12.
+/// Names the stored value. Retired after jaxlib 0.4.12.
 struct TransferToServerResponse {
   Box<GlobalDataHandle> data{};
   UnknownFields unknown_fields{};
 };
 XLAWIRE_MESSAGE(TransferToServerResponse, XLAWIRE_FIELD(1, data));
 
-/// Retired after jaxlib 0.4.12.
+/// Fetches a stored value. Retired after jaxlib 0.4.12.
 struct TransferToClientRequest {
   Box<GlobalDataHandle> data{};
-  Box<ShapeProto> shape_with_layout{};
+  Box<ShapeProto> shape_with_layout{};  ///< The layout wanted, if any.
   UnknownFields unknown_fields{};
 };
 XLAWIRE_MESSAGE(TransferToClientRequest,
                 XLAWIRE_FIELD(1, data),
                 XLAWIRE_FIELD(2, shape_with_layout));
 
-/// Retired after jaxlib 0.4.12.
+/// The fetched value. Retired after jaxlib 0.4.12.
 struct TransferToClientResponse {
   Box<LiteralProto> literal{};
   UnknownFields unknown_fields{};
 };
 XLAWIRE_MESSAGE(TransferToClientResponse, XLAWIRE_FIELD(1, literal));
 
-/// Retired after jaxlib 0.4.12.
+/// Queues a value for a replica's infeed instruction. Retired after jaxlib 0.4.12.
 struct TransferToInfeedRequest {
   Box<LiteralProto> literal{};
   std::int64_t replica_id{};
@@ -56,15 +56,15 @@ XLAWIRE_MESSAGE(TransferToInfeedRequest,
                 XLAWIRE_FIELD(2, replica_id),
                 XLAWIRE_FIELD(3, device_handle));
 
-/// Retired after jaxlib 0.4.12.
+/// Confirms that the value is queued. Retired after jaxlib 0.4.12.
 struct TransferToInfeedResponse {
   UnknownFields unknown_fields{};
 };
 XLAWIRE_MESSAGE(TransferToInfeedResponse);
 
-/// Retired after jaxlib 0.4.12.
+/// Takes a value that a replica's outfeed instruction has queued. Retired after jaxlib 0.4.12.
 struct TransferFromOutfeedRequest {
-  Box<ShapeProto> shape_with_layout{};
+  Box<ShapeProto> shape_with_layout{};  ///< The layout wanted, if any.
   std::int64_t replica_id{};
   Box<DeviceHandle> device_handle{};
   UnknownFields unknown_fields{};
@@ -74,75 +74,75 @@ XLAWIRE_MESSAGE(TransferFromOutfeedRequest,
                 XLAWIRE_FIELD(2, replica_id),
                 XLAWIRE_FIELD(3, device_handle));
 
-/// Retired after jaxlib 0.4.12.
+/// The value taken. Retired after jaxlib 0.4.12.
 struct TransferFromOutfeedResponse {
   Box<LiteralProto> literal{};
   UnknownFields unknown_fields{};
 };
 XLAWIRE_MESSAGE(TransferFromOutfeedResponse, XLAWIRE_FIELD(1, literal));
 
-/// Retired after jaxlib 0.4.12.
+/// Asks for the shape of a stored value. Retired after jaxlib 0.4.12.
 struct GetShapeRequest {
   Box<GlobalDataHandle> data{};
   UnknownFields unknown_fields{};
 };
 XLAWIRE_MESSAGE(GetShapeRequest, XLAWIRE_FIELD(1, data));
 
-/// Retired after jaxlib 0.4.12.
+/// That shape. Retired after jaxlib 0.4.12.
 struct GetShapeResponse {
   Box<ShapeProto> shape{};
   UnknownFields unknown_fields{};
 };
 XLAWIRE_MESSAGE(GetShapeResponse, XLAWIRE_FIELD(1, shape));
 
-/// Retired after jaxlib 0.4.12.
+/// Asks for a handle to each member of a stored tuple. Retired after jaxlib 0.4.12.
 struct DeconstructTupleRequest {
   Box<GlobalDataHandle> tuple_handle{};
   UnknownFields unknown_fields{};
 };
 XLAWIRE_MESSAGE(DeconstructTupleRequest, XLAWIRE_FIELD(2, tuple_handle));
 
-/// Retired after jaxlib 0.4.12.
+/// Those handles, in order. Retired after jaxlib 0.4.12.
 struct DeconstructTupleResponse {
   Repeated<GlobalDataHandle> element_handles{};
   UnknownFields unknown_fields{};
 };
 XLAWIRE_MESSAGE(DeconstructTupleResponse, XLAWIRE_FIELD(1, element_handles));
 
-/// Retired after jaxlib 0.4.12.
+/// Asks for a stored value to be unpacked. Retired after jaxlib 0.4.12.
 struct UnpackRequest {
   Box<GlobalDataHandle> data{};
   UnknownFields unknown_fields{};
 };
 XLAWIRE_MESSAGE(UnpackRequest, XLAWIRE_FIELD(1, data));
 
-/// Retired after jaxlib 0.4.12.
+/// Names the unpacked parts. Retired after jaxlib 0.4.12.
 struct UnpackResponse {
   Repeated<GlobalDataHandle> tied_data{};
   UnknownFields unknown_fields{};
 };
 XLAWIRE_MESSAGE(UnpackResponse, XLAWIRE_FIELD(1, tied_data));
 
-/// Retired after jaxlib 0.4.12.
+/// Releases stored values. Retired after jaxlib 0.4.12.
 struct UnregisterRequest {
   Repeated<GlobalDataHandle> data{};
   UnknownFields unknown_fields{};
 };
 XLAWIRE_MESSAGE(UnregisterRequest, XLAWIRE_FIELD(1, data));
 
-/// Retired after jaxlib 0.4.12.
+/// Confirms the release. Retired after jaxlib 0.4.12.
 struct UnregisterResponse {
   UnknownFields unknown_fields{};
 };
 XLAWIRE_MESSAGE(UnregisterResponse);
 
-/// Retired after jaxlib 0.4.12.
+/// Asks the service to read rows of one field from a ColumnIO file. Retired after jaxlib 0.4.12.
 struct LoadDataRequest {
   String columnio_tablet_path{};
   String columnio_field{};
-  Box<ShapeProto> element_shape{};
+  Box<ShapeProto> element_shape{};  ///< The shape of one row.
   std::int64_t offset{};
-  std::int64_t limit{};
+  std::int64_t limit{};  ///< The most rows to read.
   bool zip{};
   UnknownFields unknown_fields{};
 };
@@ -154,7 +154,7 @@ XLAWIRE_MESSAGE(LoadDataRequest,
                 XLAWIRE_FIELD(5, limit),
                 XLAWIRE_FIELD(6, zip));
 
-/// Retired after jaxlib 0.4.12.
+/// Names the rows that were read. Retired after jaxlib 0.4.12.
 struct LoadDataResponse {
   Box<GlobalDataHandle> data{};
   Box<ShapeProto> data_shape{};
