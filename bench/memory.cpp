@@ -1,0 +1,30 @@
+#include <malloc.h>
+#include <sys/mman.h>
+
+#include <cstddef>
+#include <span>
+
+#include "job.hpp"
+
+namespace bench {
+
+std::span<char> arena_block(Block block) {
+  constexpr std::size_t kSize = std::size_t{1} << 30;
+  static void* const start = mmap(nullptr, 2 * kSize, PROT_READ | PROT_WRITE,
+                                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  require(start != MAP_FAILED, "map the arena blocks");
+  return {static_cast<char*>(start) + (block == Block::kLasting ? 0 : kSize), kSize};
+}
+
+void use_huge_pages_for_arena_blocks() {
+  for (const Block block : {Block::kLasting, Block::kScratch}) {
+    madvise(arena_block(block).data(), arena_block(block).size(), MADV_HUGEPAGE);
+  }
+}
+
+std::size_t heap_in_use() {
+  const auto statistics = mallinfo2();
+  return statistics.uordblks + statistics.hblkhd;
+}
+
+}  // namespace bench
