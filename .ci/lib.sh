@@ -67,7 +67,7 @@ configure() {
 
 # build NAME [TARGET...]: builds the targets, or everything, in build-NAME.
 build() {
-  ninja -C "$root/build-$1" -j "$jobs" "${@:2}" >&2
+  (cd "$root/build-$1" && ninja -j "$jobs" "${@:2}" >&2)
 }
 
 # run_tests NAME [CTEST_OPTION...]: runs the tests of build-NAME.

@@ -64,8 +64,9 @@ std::string shuffle(const std::string& bytes, const pb::Descriptor& type, std::m
     waiting[number].pop();
     const pb::FieldDescriptor* known = type.FindFieldByNumber(number);
     if (known != nullptr && known->message_type() != nullptr) {
-      shuffled.AddLengthDelimited(
-          number, shuffle(std::string(field.length_delimited()), *known->message_type(), random));
+      const std::string inner =
+          shuffle(std::string(field.length_delimited()), *known->message_type(), random);
+      shuffled.AddLengthDelimited(number, inner);
     } else {
       shuffled.AddField(field);
     }

@@ -135,7 +135,7 @@ void build(xla_HloModuleProto* module, const std::vector<ComputationOutline>& ou
 Job upb_job(Work work, const Input& input) {
   const upb_MiniTable* table = table_of(input.type);
   // A job that gets a new arena on each run.
-  const auto with_arena = [block = arena_block(Block::kScratch)](auto job) -> Job {
+  const auto with_arena = [block = arena_block(Block::kScratch)](const auto& job) -> Job {
     return [=](Run& run) { return job(run, make_arena(block).get()); };
   };
   // The decoded input, with the arena that it lives in.
