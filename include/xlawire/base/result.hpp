@@ -1,0 +1,146 @@
+// A value or an error, with the interface of C++23's `std::expected`.
+#pragma once
+
+#include <concepts>
+#include <new>
+#include <stdexcept>
+#include <type_traits>
+#include <utility>
+
+#include "xlawire/base/bytes.hpp"
+#include "xlawire/base/error.hpp"
+
+namespace xlawire::inline XLAWIRE_ABI {
+
+/// Thrown by `value()` on a result that holds an error; `what()` is the error's message.
+class BadResultAccess : public std::runtime_error {
+ public:
+  template <class E>
+  explicit BadResultAccess(const E& error) : std::runtime_error(error.message()) {}
+};
+
+template <class T, class E = Error>
+class [[nodiscard]] Result {
+  struct Nothing {};
+  static constexpr bool kIsVoid = std::is_void_v<T>;
+  using Value = std::conditional_t<kIsVoid, Nothing, T>;
+
+ public:
+  using value_type = T;
+  using error_type = E;
+
+  Result() : value_{} {}
+  Result(const Value& value) : value_(value) {}
+  Result(Value&& value) : value_(std::move(value)) {}
+  Result(const E& error) : error_(error), has_value_(false) {}
+
+  Result(const Result& other)
+    requires std::copy_constructible<Value>
+  {
+    construct(other);
+  }
+  Result(Result&& other) noexcept { construct(std::move(other)); }
+  Result& operator=(Result other) noexcept {
+    destroy();
+    construct(std::move(other));
+    return *this;
+  }
+  ~Result() { destroy(); }
+
+  [[nodiscard]] bool has_value() const noexcept { return has_value_; }
+  explicit operator bool() const noexcept { return has_value_; }
+
+  /// These need `has_value()`.
+  Value* operator->() noexcept { return &value_; }
+  const Value* operator->() const noexcept { return &value_; }
+  Value& operator*() & noexcept { return value_; }
+  const Value& operator*() const& noexcept { return value_; }
+  Value&& operator*() && noexcept { return std::move(value_); }
+
+  /// These throw `BadResultAccess` unless `has_value()`.
+  Value& value() & { return check(), value_; }
+  const Value& value() const& { return check(), value_; }
+  Value&& value() && { return check(), std::move(value_); }
+
+  /// Needs `!has_value()`.
+  [[nodiscard]] const E& error() const noexcept { return error_; }
+
+  [[nodiscard]] Value value_or(Value other) const& { return has_value_ ? value_ : other; }
+  [[nodiscard]] Value value_or(Value other) && { return std::move(has_value_ ? value_ : other); }
+  [[nodiscard]] E error_or(const E& other) const { return has_value_ ? other : error_; }
+
+  auto and_then(auto&& next) const& { return chain(*this, next); }
+  auto and_then(auto&& next) && { return chain(std::move(*this), next); }
+  auto transform(auto&& convert) const& { return map(*this, convert); }
+  auto transform(auto&& convert) && { return map(std::move(*this), convert); }
+  Result or_else(auto&& recover) const& { return has_value_ ? *this : recover(error_); }
+  Result or_else(auto&& recover) && { return has_value_ ? std::move(*this) : recover(error_); }
+  auto transform_error(auto&& convert) const& { return map_error(*this, convert); }
+  auto transform_error(auto&& convert) && { return map_error(std::move(*this), convert); }
+
+  friend bool operator==(const Result& result, const Value& value) {
+    return result.has_value_ && result.value_ == value;
+  }
+
+ private:
+  template <class Other>
+  void construct(Other&& other) {
+    has_value_ = other.has_value_;
+    if (has_value_) {
+      ::new (&value_) Value(std::forward<Other>(other).value_);
+    } else {
+      ::new (&error_) E(std::forward<Other>(other).error_);
+    }
+  }
+
+  void destroy() noexcept { has_value_ ? value_.~Value() : error_.~E(); }
+
+  void check() const {
+    if (!has_value_) detail::throw_or_trap<BadResultAccess>(error_);
+  }
+
+  template <class Self>
+  static auto call(Self&& self, auto& function) {
+    if constexpr (kIsVoid) {
+      return function();
+    } else {
+      return function(std::forward<Self>(self).value_);
+    }
+  }
+
+  template <class Self>
+  static auto chain(Self&& self, auto& next) {
+    using Next = decltype(call(std::forward<Self>(self), next));
+    return self ? call(std::forward<Self>(self), next) : Next(self.error_);
+  }
+
+  template <class Self>
+  static auto map(Self&& self, auto& convert) {
+    using Mapped = Result<decltype(call(std::forward<Self>(self), convert)), E>;
+    if (!self) return Mapped(self.error_);
+    if constexpr (std::is_void_v<typename Mapped::value_type>) {
+      return call(std::forward<Self>(self), convert), Mapped();
+    } else {
+      return Mapped(call(std::forward<Self>(self), convert));
+    }
+  }
+
+  template <class Self>
+  static auto map_error(Self&& self, auto& convert) {
+    using Mapped = Result<T, std::remove_cvref_t<decltype(convert(self.error_))>>;
+    if (!self) return Mapped(convert(self.error_));
+    if constexpr (kIsVoid) {
+      return Mapped();
+    } else {
+      return Mapped(std::forward<Self>(self).value_);
+    }
+  }
+
+  union {
+    Value value_;
+    E error_;
+  };
+  bool has_value_ = true;
+};
+
+}  // namespace xlawire::inline XLAWIRE_ABI

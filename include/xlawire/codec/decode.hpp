@@ -1,0 +1,131 @@
+// `decode` and `decode_length_delimited`.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include "xlawire/base/result.hpp"
+#include "xlawire/codec/clone.hpp"
+#include "xlawire/codec/decoder.hpp"
+#include "xlawire/codec/error_path.hpp"
+#include "xlawire/codec/hot_decoder.hpp"
+#include "xlawire/codec/limits.hpp"
+#include "xlawire/wire/reader.hpp"
+
+namespace xlawire::inline XLAWIRE_ABI {
+namespace detail {
+
+/// One decode: its arguments, and what it has to report.
+struct DecodeCall {
+  ByteSpan input;
+  Memory memory;
+  const Limits& limits;
+  /// Where `input` starts in what the caller gave.
+  std::size_t offset = 0;
+  /// If not zero, `input` is the value of one field with this tag.
+  std::uint32_t tag = 0;
+
+  ErrorCode code = ErrorCode::kNone;
+  const Byte* fault = nullptr;
+  const Table* table = nullptr;
+  std::size_t footprint = 0;
+
+  [[nodiscard]] XLAWIRE_COLD Error error() const noexcept {
+    Error error{.code = code, .offset = offset + distance(input.data(), fault)};
+    error.path.root = name_of(*table);
+    trace_input(error.path, table, input.data(), input.data() + input.size(), fault,
+                limits.max_depth, tag);
+    return error;
+  }
+};
+
+/// Fills a default message, which stays the default on failure. A template only so that files which
+/// never decode do not compile it.
+template <std::same_as<Decoder> D>
+bool decode_with(const Table& table, Byte* message, DecodeCall& call) noexcept {
+  const std::size_t size = call.input.size();
+  const std::size_t limit = saturating_add(
+      call.limits.max_memory, saturating_multiply(call.limits.max_memory_per_byte, size));
+  // Real graphs take five to eight times their encoding.
+  Arena arena(call.memory, limit,
+              saturating_add(saturating_multiply(size, size < 4096 ? 8 : 6), 64));
+  D decoder(arena, call.input);
+  const Byte* p = call.input.data();
+  const std::uint32_t depth = call.limits.max_depth;
+  if (call.tag == 0 ? decoder.read_message(table, message, p, p + size, depth)
+                    : decoder.read_one(table, message, p, p + size, depth, call.tag) != nullptr) {
+    decoder.finish();
+    adopt_members(arena, table, message);
+    call.footprint = arena.footprint();
+    return true;
+  }
+  std::memset(message, 0, table.size);
+  call.code = decoder.error();
+  call.fault = decoder.fault();
+  call.table = &table;
+  return false;
+}
+
+/// Not inline, so that `extern template` keeps a file from compiling the decoder.
+template <Message M>
+struct MessageDecoder {
+  static bool read(M& message, DecodeCall& call) noexcept;
+};
+
+template <Message M>
+bool MessageDecoder<M>::read(M& message, DecodeCall& call) noexcept {
+  return decode_with<Decoder>(table_of<M, IfFast<Decoding>>(), reinterpret_cast<Byte*>(&message),
+                              call);
+}
+
+template <class M>
+Result<M> decode_call(DecodeCall call) noexcept {
+  Result<M> result;
+  if (!MessageDecoder<M>::read(*result, call)) result = call.error();
+  return result;
+}
+
+/// Calls `use(call)` on the next message of `reader`, which advances only if that succeeds.
+template <class Use>
+auto with_delimited(Reader& reader, Memory memory, const Limits& limits, Use use) noexcept {
+  Reader next = reader;
+  const Result<ByteSpan> body = next.read_length_delimited();
+  using Returned = std::invoke_result_t<Use, DecodeCall>;
+  Returned result = body ? use(DecodeCall{*body, memory, limits, next.position() - body->size()})
+                         : Returned(body.error());
+  if (result) reader = next;
+  return result;
+}
+
+}  // namespace detail
+
+/// Decodes a whole input into `memory`, such as a `Buffer`, which is left as it was on failure. The
+/// message does not refer to the input.
+template <Message M, ByteRange R>
+Result<M> decode(const R& input, Memory memory, const Limits& limits = {}) noexcept {
+  return detail::decode_call<M>({detail::byte_span(input), memory, limits});
+}
+
+/// Decodes the next of a run of messages, each after a varint with its size. Fails with
+/// `kEndOfInput` after the last and with `kCutOff` inside one. Only success advances the reader.
+template <Message M>
+Result<M> decode_length_delimited(Reader& reader, Memory memory,
+                                  const Limits& limits = {}) noexcept {
+  return detail::with_delimited(reader, memory, limits, detail::decode_call<M>);
+}
+
+#if !defined(XLAWIRE_NO_HEAP)
+/// Decodes a whole input. The message, and every part of it, has no lifetime rules.
+template <Message M, ByteRange R>
+Result<M> decode(const R& input, const Limits& limits = {}) noexcept {
+  return decode<M>(input, Memory::heap(), limits);
+}
+
+template <Message M>
+Result<M> decode_length_delimited(Reader& reader, const Limits& limits = {}) noexcept {
+  return decode_length_delimited<M>(reader, Memory::heap(), limits);
+}
+#endif
+
+}  // namespace xlawire::inline XLAWIRE_ABI

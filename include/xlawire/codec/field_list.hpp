@@ -1,0 +1,252 @@
+// A message's field list as types: what each member's C++ type and options mean on the wire.
+#pragma once
+
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+#include "xlawire/storage/box.hpp"
+#include "xlawire/storage/map.hpp"
+#include "xlawire/storage/oneof.hpp"
+#include "xlawire/storage/optional.hpp"
+#include "xlawire/storage/repeated.hpp"
+#include "xlawire/storage/string.hpp"
+#include "xlawire/wire/field.hpp"
+#include "xlawire/wire/scalar.hpp"
+
+namespace xlawire::inline XLAWIRE_ABI {
+
+/// What a member's type does not imply. Options combine with `|`.
+enum class FieldOption : std::uint8_t {
+  kZigzag = 1,     ///< `sint32`, `sint64`.
+  kFixed = 2,      ///< `fixed32`, `fixed64`, `sfixed32`, `sfixed64`.
+  kZigzagKey = 4,  ///< The same for a map's key.
+  kFixedKey = 8,   ///< The same for a map's key.
+  kUnpacked = 16,  ///< `[packed = false]`.
+  kHot = 32,       ///< Most messages set it, so it gets inlined code. Changes only speed and size.
+};
+
+constexpr FieldOption operator|(FieldOption a, FieldOption b) noexcept {
+  return FieldOption(static_cast<std::uint8_t>(a) | static_cast<std::uint8_t>(b));
+}
+
+/// Selects a type's list in overload resolution.
+template <class T>
+struct Type {};
+
+/// A struct with an `XLAWIRE_MESSAGE` list.
+template <class M>
+concept Message = std::is_class_v<M> && requires { xlawire_is_message(Type<M>()); };
+
+namespace detail {
+
+constexpr bool has(FieldOption options, FieldOption wanted) noexcept {
+  return (static_cast<std::uint8_t>(options) & static_cast<std::uint8_t>(wanted)) != 0;
+}
+
+/// How a field is stored, and when it is written. The functions below rely on the order.
+enum class Label : std::uint8_t {
+  kPlain,     ///< Written unless it is zero, empty or an absent box.
+  kAlways,    ///< In a map entry. A message stands in place, with no box.
+  kOptional,  ///< Written if the byte after it is 1.
+  kCase,      ///< Written if the byte after the oneof's payload is its index.
+  kPacked,
+  kRepeated,  ///< One tag for each element.
+  kMap,
+};
+
+constexpr bool has_presence_byte(Label label) noexcept {
+  return label == Label::kOptional || label == Label::kCase;
+}
+constexpr bool is_array(Label label) noexcept { return label >= Label::kPacked; }
+
+/// A map's entry is a message of two fields.
+template <class Key, class Value, FieldOption Options>
+struct MapEntry;
+
+/// Splits a member's type into a label and the type of one value.
+template <class T, FieldOption>
+struct Unwrap {
+  using Value = T;
+  static constexpr Label kLabel = Label::kPlain;
+};
+template <class T, FieldOption Options>
+struct Unwrap<Box<T>, Options> : Unwrap<T, Options> {};
+template <class T, FieldOption Options>
+struct Unwrap<Optional<T>, Options> {
+  using Value = T;
+  static constexpr Label kLabel = Label::kOptional;
+};
+template <class T, FieldOption Options>
+struct Unwrap<Repeated<T>, Options> {
+  using Value = T;
+  static constexpr Label kLabel = std::is_scalar_v<T> && !has(Options, FieldOption::kUnpacked)
+                                      ? Label::kPacked
+                                      : Label::kRepeated;
+};
+template <class Key, class T, FieldOption Options>
+struct Unwrap<Map<Key, T>, Options> {
+  using Value = MapEntry<Key, T, Options>;
+  static constexpr Label kLabel = Label::kMap;
+};
+
+template <class T>
+concept WireInteger = std::integral<T> && (sizeof(T) == 4 || sizeof(T) == 8);
+
+template <class T>
+concept WireScalar =
+    WireInteger<T> || std::same_as<T, bool> || std::same_as<T, float> || std::same_as<T, double> ||
+    (std::is_enum_v<T> && sizeof(T) == 4) || std::same_as<T, String> || std::same_as<T, Bytes>;
+
+template <class T>
+consteval FieldType type_of(FieldOption options) {
+  using enum FieldType;
+  if constexpr (WireInteger<T>) {
+    const bool wide = sizeof(T) == 8;
+    const bool fixed = has(options, FieldOption::kFixed);
+    if (std::is_unsigned_v<T>)
+      return fixed ? (wide ? kFixed64 : kFixed32) : (wide ? kUint64 : kUint32);
+    if (has(options, FieldOption::kZigzag)) return wide ? kSint64 : kSint32;
+    return fixed ? (wide ? kSfixed64 : kSfixed32) : (wide ? kInt64 : kInt32);
+  }
+  if (std::is_enum_v<T>) return kInt32;
+  if (std::same_as<T, bool>) return kBool;
+  if (std::same_as<T, float>) return kFloat;
+  if (std::same_as<T, double>) return kDouble;
+  if (std::same_as<T, String>) return kString;
+  return std::same_as<T, Bytes> ? kBytes : kMessage;
+}
+
+template <class T>
+inline constexpr std::size_t kCaseCount = 0;
+template <class... Cases>
+inline constexpr std::size_t kCaseCount<Oneof<Cases...>> = sizeof...(Cases);
+
+template <class Pointer>
+struct MemberOf;
+template <class M, class T>
+struct MemberOf<T M::*> {
+  using Owner = M;
+  using Type = T;
+};
+
+/// One line of a field list. `Stored` is the member's type, or for a oneof that of case `Index`.
+template <auto Member, std::uint32_t Number, FieldOption Options = FieldOption{},
+          class StoredAs = std::remove_const_t<typename MemberOf<decltype(Member)>::Type>,
+          std::uint8_t Index = 0, bool InMapEntry = false>
+struct Field {
+  using MemberType = typename MemberOf<decltype(Member)>::Type;
+  using Stored = StoredAs;
+  using Value = typename Unwrap<Stored, Options>::Value;
+
+  static constexpr auto kMember = Member;
+  static constexpr std::uint32_t kNumber = Number;
+  static constexpr std::uint8_t kCaseIndex = Index;
+  static constexpr Label kLabel = InMapEntry   ? Label::kAlways
+                                  : Index != 0 ? Label::kCase
+                                               : Unwrap<Stored, Options>::kLabel;
+  /// On a oneof's first case, how many cases it has.
+  static constexpr std::size_t kCasesOpened = Index == 1 ? kCaseCount<MemberType> : 0;
+  static constexpr FieldType kType = type_of<Value>(Options);
+  static constexpr bool kIsHot = !kSmallCode && has(Options, FieldOption::kHot);
+
+  static_assert(Number >= 1 && Number <= kMaxFieldNumber,
+                "xlawire: a field number must be from 1 to 536870911");
+  static_assert(
+      kLabel == Label::kMap || WireScalar<Value> || Message<Value>,
+      "xlawire: this member's type is no protobuf type, or lacks its XLAWIRE_MESSAGE list");
+  static_assert(InMapEntry || is_array(kLabel) || kIsBox<Stored> == (kType == FieldType::kMessage),
+                "xlawire: a single message goes in a Box, and nothing else does");
+  static_assert((Index == 0 && !InMapEntry) || Unwrap<Stored, Options>::kLabel == Label::kPlain,
+                "xlawire: a oneof's case or a map's value cannot be optional, repeated or a map");
+  static_assert(kLabel == Label::kMap || !has(Options, FieldOption::kZigzag) ||
+                    (WireInteger<Value> && std::is_signed_v<Value> &&
+                     !has(Options, FieldOption::kFixed)),
+                "xlawire: kZigzag needs a signed integer, and excludes kFixed");
+  static_assert(kLabel == Label::kMap || !has(Options, FieldOption::kFixed) || WireInteger<Value>,
+                "xlawire: kFixed needs an integer");
+  static_assert(!has(Options, FieldOption::kUnpacked) || (is_array(kLabel) && is_number(kType)),
+                "xlawire: kUnpacked needs repeated numbers");
+  static_assert(kLabel == Label::kMap ||
+                    !has(Options, FieldOption::kZigzagKey | FieldOption::kFixedKey),
+                "xlawire: kZigzagKey and kFixedKey need a Map");
+
+  const char* name;
+  std::size_t offset;
+};
+
+template <auto Member, std::uint32_t Number, CaseName Name, FieldOption Options = FieldOption{},
+          class O = typename MemberOf<decltype(Member)>::Type>
+using CaseField =
+    Field<Member, Number, Options, typename O::template Stored<Name>, O::template kIndex<Name>>;
+
+template <class... Fields>
+struct TypeList {
+  static constexpr std::size_t kSize = sizeof...(Fields);
+};
+
+/// Stands in for a fold expression, which Clang limits to 256 terms.
+constexpr std::size_t sum(std::initializer_list<std::size_t> terms) noexcept {
+  std::size_t total = 0;
+  for (const std::size_t term : terms) total += term;
+  return total;
+}
+
+inline constexpr std::size_t kNoUnknownFields = 0xffff;
+
+template <class... Fields>
+struct FieldList {
+  using Types = TypeList<Fields...>;
+
+  consteval FieldList(const char* message, std::size_t unknown, Fields... fields)
+      : name(message), unknown_offset(unknown), names{fields.name...}, offsets{fields.offset...} {}
+
+  const char* name;
+  std::size_t unknown_offset;
+  std::array<const char*, sizeof...(Fields)> names;
+  std::array<std::size_t, sizeof...(Fields)> offsets;
+};
+
+/// The struct and the list behind a message type.
+template <class M>
+struct Described {
+  using Struct = M;
+  static constexpr auto kList = xlawire_fields(Type<M>());
+};
+
+template <class Key, class Value, FieldOption Options>
+struct Described<MapEntry<Key, Value, Options>> {
+  static_assert(WireInteger<Key> || std::same_as<Key, bool> || std::same_as<Key, String>,
+                "xlawire: a map's key must be an integer, bool or String");
+  using Struct = std::pair<const Key, Value>;
+  static constexpr auto kBits = static_cast<std::uint8_t>(Options);
+  static constexpr FieldList kList{
+      "entry", kNoUnknownFields,
+      Field<&Struct::first, 1, FieldOption((kBits >> 2) & 3), Key, 0, true>{
+          "key", offsetof(Struct, first)},
+      Field<&Struct::second, 2, FieldOption(kBits & 3), Value, 0, true>{"value",
+                                                                        offsetof(Struct, second)}};
+};
+
+template <class M>
+using FieldsOf = typename decltype(Described<M>::kList)::Types;
+
+template <std::size_t Index, class T>
+struct Indexed {};
+template <class Indices, class... Ts>
+struct AllIndexed;
+template <std::size_t... Indices, class... Ts>
+struct AllIndexed<std::index_sequence<Indices...>, Ts...> : Indexed<Indices, Ts>... {};
+template <std::size_t Index, class T>
+T pick(const Indexed<Index, T>* /*all*/);
+template <class... Ts>
+AllIndexed<std::index_sequence_for<Ts...>, Ts...>* index_all(TypeList<Ts...> /*list*/);
+
+template <class M, std::size_t Index>
+using FieldAt = decltype(pick<Index>(decltype(index_all(FieldsOf<M>()))()));
+
+}  // namespace detail
+}  // namespace xlawire::inline XLAWIRE_ABI

@@ -1,0 +1,146 @@
+// `merge` and its relatives, `copy` and `clear`.
+//
+// Merging follows protobuf: numbers and strings overwrite, repeated fields append, a map's entries
+// replace those with equal keys, and sub-messages merge. A call that fails on its input or on a
+// limit changes nothing. One that runs out of memory may leave the message half merged, but valid.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "xlawire/base/result.hpp"
+#include "xlawire/codec/clone.hpp"
+#include "xlawire/codec/decode.hpp"
+#include "xlawire/codec/merger.hpp"
+#include "xlawire/codec/overwrite.hpp"
+
+namespace xlawire::inline XLAWIRE_ABI {
+namespace detail {
+
+template <class M>
+Error out_of_memory() noexcept {
+  Error error{.code = ErrorCode::kOutOfMemory};
+  error.path.root = name_of(table_of<M>());
+  return error;
+}
+
+template <class M>
+bool copy_into(M& to, const M& from, Memory memory, std::size_t* footprint = nullptr) noexcept {
+  return !failed(clone_messages(table_of<M>(), reinterpret_cast<Byte*>(&to),
+                                reinterpret_cast<const Byte*>(&from), 1, memory, kSizeMax,
+                                footprint));
+}
+
+/// Not inline, so that `extern template` keeps a file from compiling the merger.
+template <Message M>
+struct MessageMerger {
+  static Result<void> merge(M& message, DecodeCall call) noexcept;
+  static Result<void> merge(M& message, const M& other, Memory memory) noexcept;
+};
+
+template <Message M>
+Result<void> MessageMerger<M>::merge(M& message, DecodeCall call) noexcept {
+  M incoming{};
+  if (!MessageDecoder<M>::read(incoming, call)) return call.error();
+  if (!clear_overwritten(message, call.input, call.memory, call.tag) ||
+      !Merger(call.memory, call.footprint).merge(message, incoming)) {
+    return out_of_memory<M>();
+  }
+  return {};
+}
+
+template <Message M>
+Result<void> MessageMerger<M>::merge(M& message, const M& other, Memory memory) noexcept {
+  // A copy first, since one message may be a part of the other.
+  M incoming{};
+  std::size_t footprint = 0;
+  if (!copy_into(incoming, other, memory, &footprint) ||
+      !Merger(memory, footprint).merge(message, incoming)) {
+    return out_of_memory<M>();
+  }
+  return {};
+}
+
+}  // namespace detail
+
+/// Has the effect of decoding the message's encoding followed by `input`, which must not lie in the
+/// message.
+template <Message M, ByteRange R>
+Result<void> merge(M& message, const R& input, Memory memory, const Limits& limits = {}) noexcept {
+  return detail::MessageMerger<M>::merge(message, {detail::byte_span(input), memory, limits});
+}
+
+/// Merges the next message of a run; see `decode_length_delimited`.
+template <Message M>
+Result<void> merge_length_delimited(M& message, Reader& reader, Memory memory,
+                                    const Limits& limits = {}) noexcept {
+  return detail::with_delimited(reader, memory, limits, [&](const detail::DecodeCall& call) {
+    return detail::MessageMerger<M>::merge(message, call);
+  });
+}
+
+/// Merges one field whose tag has been read. Only success advances the reader.
+template <Message M>
+Result<void> merge_field(M& message, std::uint32_t number, WireType wire_type, Reader& reader,
+                         Memory memory, const Limits& limits = {}) noexcept {
+  if (number > kMaxFieldNumber || wire_type > WireType::kFixed32 || number == 0) {
+    return Error{.code = ErrorCode::kBadTag, .offset = reader.position()};
+  }
+  // If the field cannot be skipped, the decoder finds the same fault, and gives it a path.
+  Reader next = reader;
+  const bool is_whole = next.skip({number, wire_type}, limits.max_depth).has_value();
+  const detail::ByteSpan rest = reader.remaining();
+  Result<void> merged = detail::MessageMerger<M>::merge(
+      message, {is_whole ? rest.first(next.position() - reader.position()) : rest, memory, limits,
+                reader.position(), detail::make_tag(number, wire_type)});
+  if (merged) reader = next;
+  return merged;
+}
+
+/// Has the effect of merging the encoding of `other`, which may be `message` or a part of it.
+template <Message M>
+Result<void> merge_from(M& message, const M& other, Memory memory) noexcept {
+  return detail::MessageMerger<M>::merge(message, other, memory);
+}
+
+/// A deep copy that reports a failed allocation by its result.
+template <Message M>
+Result<M> copy(const M& message, Memory memory) noexcept {
+  Result<M> result;
+  if (!detail::copy_into(*result, message, memory)) result = detail::out_of_memory<M>();
+  return result;
+}
+
+template <Message M>
+void clear(M& message) noexcept {
+  message = M{};
+}
+
+#if !defined(XLAWIRE_NO_HEAP)
+// The same on the heap.
+
+template <Message M, ByteRange R>
+Result<void> merge(M& message, const R& input, const Limits& limits = {}) noexcept {
+  return merge(message, input, Memory::heap(), limits);
+}
+
+template <Message M>
+Result<void> merge_length_delimited(M& message, Reader& reader,
+                                    const Limits& limits = {}) noexcept {
+  return merge_length_delimited(message, reader, Memory::heap(), limits);
+}
+
+template <Message M>
+Result<void> merge_field(M& message, std::uint32_t number, WireType wire_type, Reader& reader,
+                         const Limits& limits = {}) noexcept {
+  return merge_field(message, number, wire_type, reader, Memory::heap(), limits);
+}
+
+/// Reports a failed allocation as a copy does.
+template <Message M>
+void merge_from(M& message, const M& other) {
+  detail::or_throw(merge_from(message, other, Memory::heap()).has_value());
+}
+#endif
+
+}  // namespace xlawire::inline XLAWIRE_ABI

@@ -1,0 +1,91 @@
+// A decoded message cannot tell which fields came as explicit zeros, nor that a oneof held another
+// case on the way. So a merge first reads the input and clears what it overwrites. Merging the
+// decoded message in then equals decoding both in a row.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+#include "xlawire/codec/table.hpp"
+#include "xlawire/wire/field.hpp"
+
+namespace xlawire::inline XLAWIRE_ABI::detail {
+
+/// Each returns false if memory runs out. `payload` is that of a sub-message.
+using ClearMember = bool (*)(Byte* member, ByteSpan payload, Memory memory) noexcept;
+
+/// Needs valid input. If `first_tag` is not zero, it stands in for a tag before the input.
+template <Message M>
+bool clear_overwritten(M& message, ByteSpan input, Memory memory,
+                       std::uint32_t first_tag = 0) noexcept;
+
+template <class T>
+bool clear_plain(Byte* member, [[maybe_unused]] ByteSpan payload,
+                 [[maybe_unused]] Memory memory) noexcept {
+  T& value = *reinterpret_cast<T*>(member);
+  if constexpr (kIsBox<T>) {
+    if (handle_at(member).data() == nullptr) return true;
+    auto* child = value.mut(memory);
+    return child != nullptr && clear_overwritten(*child, payload, memory);
+  } else if constexpr (std::is_scalar_v<T>) {
+    value = T{};
+  } else {
+    value.clear();
+  }
+  return true;
+}
+
+template <class AnyOneof, class Stored, std::uint8_t Index>
+bool clear_case(Byte* member, ByteSpan payload, Memory memory) noexcept {
+  auto& oneof = *reinterpret_cast<AnyOneof*>(member);
+  if (oneof.index() == Index) return clear_plain<Stored>(member, payload, memory);
+  oneof.reset();
+  return true;
+}
+
+template <class F>
+consteval ClearMember clearer_of() {
+  if constexpr (F::kLabel == Label::kPlain) {
+    return &clear_plain<typename F::Stored>;
+  } else if constexpr (F::kLabel == Label::kCase) {
+    return &clear_case<typename F::MemberType, typename F::Stored, F::kCaseIndex>;
+  } else {
+    return nullptr;
+  }
+}
+
+template <class... Fields>
+consteval std::array<ClearMember, sizeof...(Fields)> clearers_of(TypeList<Fields...> /*fields*/) {
+  return {clearer_of<Fields>()...};
+}
+
+XLAWIRE_NOINLINE inline bool clear_fields(const Table& table, const ClearMember* clearers,
+                                          Byte* message, ByteSpan input, Memory memory,
+                                          std::uint32_t first_tag) noexcept {
+  const Byte* p = input.data();
+  for (const Byte* end = p + input.size(); p != end;) {
+    WireField token{.tag = std::exchange(first_tag, 0)};
+    if (token.tag == 0) read_tag(p, end, token.tag);
+    read_value(p, end, wire_type_of(token.tag), token.value);
+    skip_group(p, end, token.tag, 0xffffffff);
+    const Entry* field = find_field(table, number_of(token.tag));
+    if (field == nullptr || wire_type_of(token.tag) != wire_type_of(field->type())) continue;
+    const ByteSpan payload(field->type() == FieldType::kMessage ? p - token.value : p, p);
+    const ClearMember clear = clearers[field - table.entries];
+    if (clear != nullptr && !clear(message + field->offset, payload, memory)) return false;
+  }
+  return true;
+}
+
+template <Message M>
+bool clear_overwritten(M& message, ByteSpan input, Memory memory,
+                       std::uint32_t first_tag) noexcept {
+  static constexpr auto kClearers = clearers_of(FieldsOf<M>());
+  return clear_fields(table_of<M>(), kClearers.data(), reinterpret_cast<Byte*>(&message), input,
+                      memory, first_tag);
+}
+
+}  // namespace xlawire::inline XLAWIRE_ABI::detail

@@ -1,0 +1,73 @@
+// HLO repeats its shapes and metadata, so equal sub-messages of one input share one decoded struct.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include "xlawire/codec/table.hpp"
+#include "xlawire/wire/chunk.hpp"
+
+namespace xlawire::inline XLAWIRE_ABI::detail {
+
+/// Stands before the header of a shared node, whose size is that of its encoding. It has meaning
+/// only during the decode.
+struct alignas(kNodeAlignment) SharedSource {
+  const Byte* encoding;
+  const Table* table;
+  std::uint32_t depth;  ///< The levels that were allowed below it.
+};
+
+inline constexpr std::size_t kSharedLead = sizeof(SharedSource) + kHeaderOnly;
+
+XLAWIRE_INLINE SharedSource& source_of(Byte* node) noexcept {
+  return *reinterpret_cast<SharedSource*>(node - kSharedLead);
+}
+
+/// Finds earlier nodes by their encoding. A new node pushes out an old one.
+class SharingTable {
+ public:
+  /// Larger sub-messages seldom repeat, and would be slow to copy on an edit.
+  static constexpr std::size_t kMaxEncoding = 1024;
+
+  explicit SharingTable(ByteSpan input) noexcept {
+    constexpr std::size_t kSmallestInput = 256;
+    first_ = input.data() + (input.size() < kSmallestInput ? input.size() : kChunkSize);
+    if (input.size() < kSmallestInput) return;
+    const std::size_t slots = std::min(std::bit_floor(input.size() / 16), kSlots);
+    mask_ = slots - 1;
+    std::fill_n(nodes_.begin(), slots, nullptr);
+  }
+
+  /// Needs `size != 0`.
+  [[nodiscard]] bool accepts(const Byte* encoding, std::size_t size) const noexcept {
+    return size <= kMaxEncoding && encoding >= first_;
+  }
+
+  /// Where the node for an accepted encoding is, or belongs.
+  XLAWIRE_INLINE Byte*& slot(const Byte* encoding, std::size_t size) noexcept {
+    return nodes_[static_cast<std::size_t>(sample_padded(encoding, size) >> 54) & mask_];
+  }
+
+  /// A node decoded with fewer levels to spare is known to respect the nesting limit.
+  XLAWIRE_INLINE static bool matches(Byte* node, const Table& table, const Byte* encoding,
+                                     std::size_t size, std::uint32_t depth) noexcept {
+    if (node == nullptr || size_of(node) != size) return false;
+    const SharedSource& source = source_of(node);
+    if (source.table != &table || source.depth > depth) return false;
+    return kSmallCode ? std::memcmp(source.encoding, encoding, size) == 0
+                      : equal_padded(source.encoding, encoding, size);
+  }
+
+ private:
+  static constexpr std::size_t kSlots = kSmallCode ? 128 : 1024;
+
+  const Byte* first_;  // Leaves padding before every accepted encoding.
+  std::size_t mask_ = 0;
+  std::array<Byte*, kSlots> nodes_;
+};
+
+}  // namespace xlawire::inline XLAWIRE_ABI::detail

@@ -1,0 +1,64 @@
+// The `Out` of `encoded_len`: adds up sizes, and checks nothing.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "xlawire/codec/encoder.hpp"
+#include "xlawire/codec/memo.hpp"
+#include "xlawire/wire/packed.hpp"
+
+namespace xlawire::inline XLAWIRE_ABI::detail {
+
+class SizeCounter {
+ public:
+  using Cursor = std::size_t;
+  using Operation = IfFast<Encoding<SizeCounter>>;
+  static constexpr bool kBackward = true;
+
+  XLAWIRE_INLINE static Cursor number(Cursor at, std::uint32_t tag, std::uint64_t value) noexcept {
+    const WireType type = wire_type_of(tag);
+    at += quick_size(tag);
+    if (type == WireType::kFixed32) return at + 4;
+    return at + (type == WireType::kFixed64 ? 8 : quick_size(value));
+  }
+
+  XLAWIRE_INLINE static Cursor text(Cursor at, std::uint32_t tag, const Byte* /*data*/,
+                                    std::size_t size, bool /*is_utf8*/) noexcept {
+    return delimited(at, tag, size);
+  }
+
+  XLAWIRE_INLINE static Cursor packed(Cursor at, std::uint32_t tag, FieldType type,
+                                      const Byte* numbers, std::size_t count) noexcept {
+    return delimited(at, tag, packed_size(type, numbers, count));
+  }
+
+  static Cursor raw(Cursor at, const Byte* /*data*/, std::size_t size) noexcept {
+    return at + size;
+  }
+
+  template <class Body>
+  XLAWIRE_INLINE Cursor nested(Cursor at, std::uint32_t tag, const Child& child,
+                               Body body) noexcept {
+    if (child.is_shared) {
+      if (const std::size_t* known = sizes_.find(child.message)) return delimited(at, tag, *known);
+    }
+    const std::size_t size = body(0);
+    if (child.is_shared) sizes_.insert(child.message, size);
+    return delimited(at, tag, size);
+  }
+
+  static void fail(ErrorCode /*code*/) noexcept {}
+
+ private:
+  XLAWIRE_INLINE static std::size_t quick_size(std::uint64_t value) noexcept {
+    return value < 0x80 ? 1 : varint_size(value);
+  }
+  XLAWIRE_INLINE static Cursor delimited(Cursor at, std::uint32_t tag, std::size_t size) noexcept {
+    return at + quick_size(tag) + quick_size(size) + size;
+  }
+
+  Memo<std::size_t> sizes_;
+};
+
+}  // namespace xlawire::inline XLAWIRE_ABI::detail

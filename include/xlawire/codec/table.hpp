@@ -1,0 +1,307 @@
+// A message's field list as constant data, so that one piece of code serves every message.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <type_traits>
+
+#include "xlawire/codec/check_list.hpp"
+#include "xlawire/codec/field_list.hpp"
+
+namespace xlawire::inline XLAWIRE_ABI::detail {
+
+/// One field. A small-code build packs it into eight bytes.
+struct Entry {
+  std::uint32_t number : kSmallCode ? 29 : 32;
+  std::uint32_t label_bits : kSmallCode ? 3 : 8;
+  std::uint32_t type_bits : kSmallCode ? 4 : 8;
+  std::uint32_t offset : kSmallCode ? 14 : 16;
+  /// For a message: its index in `Table::children`.
+  std::uint32_t child : kSmallCode ? 8 : 16;
+  /// What the presence byte holds while this field is set; 0 if there is no such byte.
+  std::uint32_t present_as : kSmallCode ? 6 : 8;
+
+  [[nodiscard]] constexpr Label label() const noexcept { return Label(label_bits); }
+  [[nodiscard]] constexpr FieldType type() const noexcept { return FieldType(type_bits); }
+
+  /// The bytes of one number or handle.
+  [[nodiscard]] constexpr std::size_t value_size() const noexcept {
+    return is_number(type()) ? width_of(type()) : sizeof(Handle);
+  }
+  [[nodiscard]] constexpr std::size_t presence_offset() const noexcept {
+    return offset + (label() == Label::kCase ? kOneofPayloadSize : value_size());
+  }
+
+  /// Whether each value is a struct, not a handle to one.
+  [[nodiscard]] constexpr bool holds_message_in_place() const noexcept {
+    return type() == FieldType::kMessage &&
+           (label() == Label::kAlways || label() == Label::kRepeated);
+  }
+
+  /// The field's handle in `message`, or null if it has none or another case is held.
+  [[nodiscard]] Handle* handle_in(Byte* message) const noexcept {
+    if (!is_array(label()) && is_number(type())) return nullptr;
+    if (present_as != 0 && message[presence_offset()] != present_as) return nullptr;
+    return &handle_at(message + offset);
+  }
+};
+
+/// The bytes of a struct that are all zero when a field is unset.
+struct Probe {
+  std::uint16_t offset;
+  std::uint16_t size;
+};
+
+constexpr Probe probe_of(const Entry& field) noexcept {
+  if (field.present_as != 0) return {static_cast<std::uint16_t>(field.presence_offset()), 1};
+  return {
+      static_cast<std::uint16_t>(field.offset),
+      static_cast<std::uint16_t>(is_array(field.label()) ? sizeof(Handle) : field.value_size())};
+}
+
+/// What a small-code build leaves out.
+struct TableExtras {
+  const char* name;
+  const char* const* field_names;
+  const Probe* probes;
+  /// For each field number below `indexed`, one more than the field's index; 0 if there is none.
+  const std::uint16_t* index;
+  std::uint32_t indexed;
+};
+struct NoTableExtras {};
+
+struct Table : std::conditional_t<kSmallCode, NoTableExtras, TableExtras> {
+  const Entry* entries;
+  const Table* const* children;
+  std::uint16_t count;
+  std::uint16_t size;            ///< Of the struct.
+  std::uint16_t unknown_offset;  ///< `kNoUnknownFields` in a map entry.
+
+  [[nodiscard]] std::span<const Entry> fields() const noexcept { return {entries, count}; }
+  [[nodiscard]] const Table& child(const Entry& field) const noexcept {
+    return *children[field.child];
+  }
+  [[nodiscard]] bool keeps_unknown_fields() const noexcept {
+    return unknown_offset != kNoUnknownFields;
+  }
+
+  /// The bytes of one element of a repeated field or map.
+  [[nodiscard]] std::size_t element_size(const Entry& field) const noexcept {
+    return field.holds_message_in_place() ? child(field).size : field.value_size();
+  }
+};
+
+template <std::derived_from<Table> T>
+XLAWIRE_INLINE const Entry* find_field(const T& table, std::uint32_t number) noexcept {
+  if constexpr (!kSmallCode) {
+    if (number < table.indexed) [[likely]] {
+      const std::size_t position = table.index[number];
+      return position == 0 ? nullptr : table.entries + (position - 1);
+    }
+  }
+  const Entry* end = table.entries + table.count;
+  const Entry* found = std::partition_point(
+      table.entries, end, [number](const Entry& field) { return field.number < number; });
+  return found != end && found->number == number ? found : nullptr;
+}
+
+// Both are null in a small-code build.
+template <std::derived_from<Table> T>
+const char* name_of([[maybe_unused]] const T& table) noexcept {
+  if constexpr (kSmallCode) {
+    return nullptr;
+  } else {
+    return table.name;
+  }
+}
+template <std::derived_from<Table> T>
+const char* name_of([[maybe_unused]] const T& table, [[maybe_unused]] const Entry& field) noexcept {
+  if constexpr (kSmallCode) {
+    return nullptr;
+  } else {
+    return table.field_names[&field - table.entries];
+  }
+}
+
+XLAWIRE_INLINE bool is_nonzero(const Byte* message, Probe probe) noexcept {
+  const Byte* p = message + probe.offset;
+  if (probe.size == 1) return *p != 0;
+  return (load<std::uint32_t>(p) | load<std::uint32_t>(p + probe.size - 4)) != 0;
+}
+
+/// False only if the field is unset. Not for map entries.
+template <std::derived_from<Table> T>
+XLAWIRE_INLINE bool may_be_set(const T& table, std::size_t index, const Byte* message) noexcept {
+  if constexpr (kSmallCode) {
+    return is_nonzero(message, probe_of(table.entries[index]));
+  } else if constexpr (sizeof(UnknownFields) < 8) {
+    return is_nonzero(message, table.probes[index]);
+  } else {
+    // No branch. The word stays inside the struct, which ends with its unknown fields.
+    const Probe probe = table.probes[index];
+    return load_little<std::uint64_t>(message + probe.offset) << (64 - 8 * probe.size) != 0;
+  }
+}
+
+/// The parts of a table that are the same for every operation.
+template <class M, class List = FieldsOf<M>>
+struct Layout;
+
+template <class M, class... Fields>
+struct Layout<M, TypeList<Fields...>> {
+  using Struct = typename Described<M>::Struct;
+  static constexpr std::size_t kCount = sizeof...(Fields);
+  static constexpr std::size_t kChildCount = sum({(Fields::kType == FieldType::kMessage)...});
+  static constexpr std::array<bool, kCount> kIsHot{Fields::kIsHot...};
+  static constexpr std::size_t kHotCount = sum({Fields::kIsHot...});
+
+  static_assert(alignof(Struct) <= kNodeAlignment, "xlawire: a message cannot be over-aligned");
+  static_assert(!kSmallCode || (kChildCount <= 256 && sum({(Fields::kCaseIndex >= 64)...}) == 0),
+                "xlawire: a small-code build allows 256 message fields, and 63 cases in a oneof");
+
+  static constexpr std::array<Entry, kCount> kEntries = [] {
+    if constexpr (std::same_as<M, Struct>) check_list<M>(TypeList<Fields...>());
+    std::array<Entry, kCount> entries{
+        Entry{Fields::kNumber, std::uint32_t(Fields::kLabel), std::uint32_t(Fields::kType), 0, 0,
+              Fields::kLabel == Label::kOptional ? 1 : Fields::kCaseIndex}...};
+    std::size_t children = 0;
+    for (std::size_t i = 0; Entry & entry : entries) {
+      entry.offset = Described<M>::kList.offsets[i++] & (kSmallCode ? 0x3fff : 0xffff);
+      if (entry.type() == FieldType::kMessage)
+        entry.child = children++ & (kSmallCode ? 0xff : 0xffff);
+    }
+    return entries;
+  }();
+
+  /// The indices of the hot fields.
+  static constexpr auto kHot = [] {
+    std::array<std::size_t, kHotCount> hot{};
+    for (std::size_t i = 0, found = 0; i != kCount; ++i) {
+      if (kIsHot[i]) hot[found++] = i;
+    }
+    return hot;
+  }();
+
+  static constexpr auto kNames = Described<M>::kList.names;
+
+  static constexpr auto kProbes = [] {
+    std::array<Probe, kCount> probes{};
+    std::ranges::transform(kEntries, probes.begin(), probe_of);
+    return probes;
+  }();
+
+  static constexpr auto kIndex = [] {
+    constexpr std::uint32_t kMostIndexed = 1024;
+    constexpr std::uint32_t kLast = std::max({0U, Fields::kNumber...});
+    std::array<std::uint16_t, std::min(kLast + 1, kMostIndexed)> index{};
+    for (std::uint16_t position = 0; const Entry& entry : kEntries) {
+      ++position;
+      if (entry.number < index.size()) index[entry.number] = position;
+    }
+    return index;
+  }();
+
+  static consteval Table table(const Table* const* children) {
+    const auto extras = []<class Self>(Self /*layout*/) {
+      if constexpr (kSmallCode) {
+        return NoTableExtras();
+      } else {
+        return TableExtras{Described<M>::kList.name, Self::kNames.data(), Self::kProbes.data(),
+                           Self::kIndex.data(), Self::kIndex.size()};
+      }
+    };
+    return {extras(Layout()), kEntries.data(), children,
+            kCount,           sizeof(Struct),  Described<M>::kList.unknown_offset};
+  }
+};
+
+/// An operation may put its own data beside each table, such as a function for the hot fields: it
+/// names the type `Extra` and gives `extra<M>()`. Tables are per operation so that a program holds
+/// only the code that it uses. This operation adds nothing.
+struct PlainTables {};
+
+template <class Operation>
+struct TableFor : Table {
+  typename Operation::Extra extra;
+};
+template <>
+struct TableFor<PlainTables> : Table {};
+
+template <class M, class Operation, class List = FieldsOf<M>>
+struct Tables;
+
+template <class M, class Operation, class... Fields>
+struct Tables<M, Operation, TypeList<Fields...>> {
+  // Defined below, since messages refer to each other in cycles.
+  static const TableFor<Operation> kTable;
+  static const std::array<const Table*, Layout<M>::kChildCount> kChildren;
+
+  template <class F>
+  static consteval const Table* child() {
+    if constexpr (F::kType == FieldType::kMessage) {
+      return &Tables<typename F::Value, Operation>::kTable;
+    } else {
+      return nullptr;
+    }
+  }
+
+  static consteval auto children() {
+    const std::array<const Table*, sizeof...(Fields)> all{child<Fields>()...};
+    std::array<const Table*, Layout<M>::kChildCount> found{};
+    for (std::size_t i = 0; const Entry& entry : Layout<M>::kEntries) {
+      if (entry.type() == FieldType::kMessage) found[entry.child] = all[i];
+      ++i;
+    }
+    return found;
+  }
+
+  static consteval TableFor<Operation> table() {
+    const Table* const* children = nullptr;
+    if constexpr (Layout<M>::kChildCount != 0) children = kChildren.data();
+    if constexpr (std::same_as<Operation, PlainTables>) {
+      return {Layout<M>::table(children)};
+    } else {
+      return {Layout<M>::table(children), Operation::template extra<M>()};
+    }
+  }
+};
+
+template <class M, class Operation, class... Fields>
+constinit const TableFor<Operation> Tables<M, Operation, TypeList<Fields...>>::kTable = table();
+
+template <class M, class Operation, class... Fields>
+constinit const std::array<const Table*, Layout<M>::kChildCount>
+    Tables<M, Operation, TypeList<Fields...>>::kChildren = children();
+
+template <class M, class Operation = PlainTables>
+const Table& table_of() noexcept {
+  return Tables<M, Operation>::kTable;
+}
+
+/// The operation whose tables a build uses: a small-code build has one set for all.
+template <class Operation>
+using IfFast = std::conditional_t<kSmallCode, PlainTables, Operation>;
+
+/// Needs a table made for this operation.
+template <class Operation>
+const auto& extra_of(const Table& table) noexcept {
+  return static_cast<const TableFor<Operation>&>(table).extra;
+}
+
+/// Calls `visit(field, handle)` on each handle of a message that is not empty, until it returns
+/// false. The field is null for the unknown fields. Not for map entries.
+template <class Visit>
+XLAWIRE_INLINE bool for_each_handle(const Table& table, Byte* message, Visit visit) noexcept {
+  for (std::size_t i = 0; i < table.count; ++i) {
+    if (!may_be_set(table, i, message)) continue;
+    Handle* handle = table.entries[i].handle_in(message);
+    if (handle != nullptr && *handle && !visit(&table.entries[i], *handle)) return false;
+  }
+  Handle& unknown = handle_at(message + table.unknown_offset);
+  return !unknown || visit(nullptr, unknown);
+}
+
+}  // namespace xlawire::inline XLAWIRE_ABI::detail

@@ -1,0 +1,180 @@
+// The blocks of heap memory that arenas are made of, and the bounded cache of free ones.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <new>
+
+#if __has_include(<sys/mman.h>)
+#include <sys/mman.h>
+#endif
+
+#if defined(__SANITIZE_ADDRESS__)
+#include <sanitizer/asan_interface.h>
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#include <sanitizer/asan_interface.h>
+#endif
+#endif
+
+#include "xlawire/base/bytes.hpp"
+#include "xlawire/storage/node.hpp"
+
+namespace xlawire::inline XLAWIRE_ABI {
+namespace detail {
+
+// AddressSanitizer sees inside an arena only if we mark what is not in use.
+#if defined(ASAN_POISON_MEMORY_REGION)
+inline constexpr std::size_t kRedZone = 16;
+inline void poison(const void* p, std::size_t size) noexcept { ASAN_POISON_MEMORY_REGION(p, size); }
+inline void unpoison(const void* p, std::size_t size) noexcept {
+  ASAN_UNPOISON_MEMORY_REGION(p, size);
+}
+#else
+inline constexpr std::size_t kRedZone = 0;
+inline void poison(const void* /*p*/, std::size_t /*size*/) noexcept {}
+inline void unpoison(const void* /*p*/, std::size_t /*size*/) noexcept {}
+#endif
+
+inline constexpr std::size_t kHugePage = std::size_t{2} << 20;
+
+/// The start of each block. An arena's first block stands for the whole arena.
+struct alignas(kNodeAlignment) Block {
+  std::size_t size = 0;  ///< With this header.
+  Block* first = this;
+  Block* next = nullptr;
+  std::size_t owners = 0;       ///< Atomic; in the first block.
+  Block* kept_alive = nullptr;  ///< Another arena that this one owns a count on.
+
+  Byte* begin() noexcept { return reinterpret_cast<Byte*>(this + 1); }
+  Byte* end() noexcept { return reinterpret_cast<Byte*>(this) + size; }
+};
+
+inline Block* allocate_block(std::size_t size) noexcept {
+  const bool huge = size >= kHugePage;
+  void* memory = huge ? ::operator new(size, std::align_val_t{kHugePage}, std::nothrow)
+                      : ::operator new(size, std::nothrow);
+  if (memory == nullptr) return nullptr;
+#if defined(MADV_HUGEPAGE)
+  // Page faults would otherwise take most of a first decode.
+  if (huge) ::madvise(memory, size & ~(kHugePage - 1), MADV_HUGEPAGE);
+#endif
+  return ::new (memory) Block{.size = size};
+}
+
+inline void free_block(Block* block) noexcept {
+  unpoison(block, block->size);
+  if (block->size >= kHugePage) {
+    ::operator delete(block, std::align_val_t{kHugePage});
+  } else {
+    ::operator delete(block);
+  }
+}
+
+/// Keeps large free blocks, which `malloc` would hand back to the system and then fault in again.
+/// A thread that finds the cache busy does without it, so nothing ever waits.
+class BlockCache {
+ public:
+  static constexpr std::size_t kSmallestBlock = std::size_t{32} << 10;
+  static constexpr std::size_t kMaxBytes = std::size_t{64} << 20;
+
+  /// The best block of at least `size` bytes that does not waste much, or null.
+  Block* take(std::size_t size) noexcept {
+    if (size < kSmallestBlock || !try_lock()) return nullptr;
+    std::size_t best = count_;
+    for (std::size_t i = 0; i < count_; ++i) {
+      const std::size_t found = blocks_[i]->size;
+      const bool fits = found >= size && found - size <= size / 4;
+      if (fits && (best == count_ || found <= blocks_[best]->size)) best = i;
+    }
+    Block* block = best == count_ ? nullptr : remove(best);
+    unlock();
+    return block == nullptr ? nullptr : ::new (block) Block{.size = block->size};
+  }
+
+  /// Keeps the block in place of the oldest ones, or frees it.
+  void give(Block* block) noexcept {
+    if (block->size < kSmallestBlock || block->size > kMaxBytes || !try_lock()) {
+      return free_block(block);
+    }
+    while (count_ == blocks_.size() || bytes_ + block->size > kMaxBytes) free_block(remove(0));
+    poison(block->begin(), block->size - sizeof(Block));
+    blocks_[count_++] = block;
+    bytes_ += block->size;
+    unlock();
+  }
+
+  void clear() noexcept {
+    if (!try_lock()) return;
+    while (count_ != 0) free_block(remove(count_ - 1));
+    unlock();
+  }
+
+ private:
+  bool try_lock() noexcept { return !__atomic_test_and_set(&locked_, __ATOMIC_ACQUIRE); }
+  void unlock() noexcept { __atomic_clear(&locked_, __ATOMIC_RELEASE); }
+
+  Block* remove(std::size_t index) noexcept {
+    Block* block = blocks_[index];
+    std::copy(blocks_.data() + index + 1, blocks_.data() + count_, blocks_.data() + index);
+    --count_;
+    bytes_ -= block->size;
+    return block;
+  }
+
+  std::array<Block*, 64> blocks_{};  // Oldest first.
+  std::size_t count_ = 0;
+  std::size_t bytes_ = 0;
+  bool locked_ = false;
+};
+
+inline constinit BlockCache block_cache;
+
+/// A block of at least `size` bytes, poisoned after its header; null if there is no memory.
+inline Block* acquire_block(std::size_t size) noexcept {
+  Block* block = block_cache.take(size);
+  if (block == nullptr) block = allocate_block(size);
+  if (block != nullptr) poison(block->begin(), block->size - sizeof(Block));
+  return block;
+}
+
+/// Gives up an arena's blocks. Returns the arena that it kept alive, if any.
+inline Block* release_blocks(Block* first) noexcept {
+  Block* kept_alive = first->kept_alive;
+  for (Block* block = first; block != nullptr;) {
+    Block* next = block->next;
+    block_cache.give(block);
+    block = next;
+  }
+  return kept_alive;
+}
+
+/// The arena that holds a node of `Origin::kArena`.
+inline Block* arena_of(Byte* data) noexcept {
+  const std::uint64_t address = reinterpret_cast<std::uintptr_t>(data);
+  const auto offset = (address - (header_of(data) & kBlockMask)) & kBlockMask;
+  return reinterpret_cast<Block*>(data - offset)->first;
+}
+
+inline void retain_arena(Block* arena) noexcept {
+  __atomic_fetch_add(&arena->owners, 1, __ATOMIC_RELAXED);
+}
+
+inline void release_arena(Block* arena) noexcept {
+  // A sole owner races with nobody, and saves the locked instruction.
+  while (arena != nullptr && (__atomic_load_n(&arena->owners, __ATOMIC_ACQUIRE) == 1 ||
+                              __atomic_sub_fetch(&arena->owners, 1, __ATOMIC_ACQ_REL) == 0)) {
+    arena = release_blocks(arena);
+  }
+}
+
+}  // namespace detail
+
+/// Frees the memory, at most 64 MiB, that the library keeps for later calls.
+inline void release_free_memory() noexcept {
+  if constexpr (kHasHeap) detail::block_cache.clear();
+}
+
+}  // namespace xlawire::inline XLAWIRE_ABI

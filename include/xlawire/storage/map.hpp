@@ -1,0 +1,243 @@
+// `map` fields: an array of handles to entries, sorted by key.
+#pragma once
+
+#include <algorithm>
+#include <compare>
+#include <concepts>
+#include <cstddef>
+#include <initializer_list>
+#include <iterator>
+#include <new>
+#include <stdexcept>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include "xlawire/base/bytes.hpp"
+#include "xlawire/storage/handle.hpp"
+#include "xlawire/storage/memory.hpp"
+#include "xlawire/storage/repeated.hpp"
+
+namespace xlawire::inline XLAWIRE_ABI {
+namespace detail {
+
+/// Holds one entry in a node of its own, so that references to it survive edits of the map.
+template <class Entry>
+class EntrySlot {
+ public:
+  explicit EntrySlot(Handle handle) noexcept : handle_(handle) {}
+  EntrySlot(EntrySlot&& other) noexcept : handle_(other.handle_.take()) {}
+  EntrySlot& operator=(EntrySlot&& other) noexcept {
+    const EntrySlot old(std::exchange(handle_, other.handle_.take()));
+    return *this;
+  }
+  ~EntrySlot() {
+    if (handle_) entry().~Entry();
+    handle_.release();
+  }
+
+  [[nodiscard]] Entry& entry() const noexcept { return *reinterpret_cast<Entry*>(handle_.data()); }
+
+ private:
+  Handle handle_;
+};
+
+template <class Entry>
+class MapIterator {
+ public:
+  using iterator_category = std::bidirectional_iterator_tag;
+  using value_type = std::remove_const_t<Entry>;
+  using difference_type = std::ptrdiff_t;
+  using pointer = Entry*;
+  using reference = Entry&;
+
+  MapIterator() = default;
+  explicit MapIterator(const EntrySlot<value_type>* position) noexcept : slot(position) {}
+  operator MapIterator<const value_type>() const noexcept
+    requires(!std::is_const_v<Entry>)
+  {
+    return MapIterator<const value_type>(slot);
+  }
+
+  Entry& operator*() const noexcept { return slot->entry(); }
+  Entry* operator->() const noexcept { return &slot->entry(); }
+  MapIterator& operator++() noexcept { return ++slot, *this; }
+  MapIterator& operator--() noexcept { return --slot, *this; }
+  MapIterator operator++(int) noexcept { return MapIterator(slot++); }
+  MapIterator operator--(int) noexcept { return MapIterator(slot--); }
+  friend bool operator==(MapIterator, MapIterator) = default;
+
+  const EntrySlot<value_type>* slot = nullptr;
+};
+
+}  // namespace detail
+
+/// The everyday interface of `std::map` in one word; `Value` may be incomplete. Inserting and
+/// erasing keep references to other entries valid, but not iterators, and shift the pointers to all
+/// later entries.
+template <class Key, class Value>
+class Map {
+ public:
+  using key_type = Key;
+  using mapped_type = Value;
+  using value_type = std::pair<const Key, Value>;
+  using size_type = std::size_t;
+  using iterator = detail::MapIterator<value_type>;
+  using const_iterator = detail::MapIterator<const value_type>;
+  /// What a key is looked up by.
+  using KeyView = std::conditional_t<std::is_class_v<Key>, std::string_view, Key>;
+
+  constexpr Map() = default;
+  Map(Map&&) noexcept = default;
+  Map& operator=(Map&&) noexcept = default;
+  constexpr ~Map() = default;
+
+  [[nodiscard]] size_type size() const noexcept { return slots_.size(); }
+  [[nodiscard]] bool empty() const noexcept { return slots_.empty(); }
+  [[nodiscard]] const_iterator begin() const noexcept { return const_iterator(slots_.begin()); }
+  [[nodiscard]] const_iterator end() const noexcept { return const_iterator(slots_.end()); }
+  [[nodiscard]] iterator begin() noexcept { return iterator(slots_.begin()); }
+  [[nodiscard]] iterator end() noexcept { return iterator(slots_.end()); }
+
+  [[nodiscard]] const_iterator lower_bound(KeyView key) const noexcept {
+    return const_iterator(std::partition_point(
+        slots_.begin(), slots_.end(), [&](const Slot& slot) { return key_of(slot) < key; }));
+  }
+  [[nodiscard]] const_iterator find(KeyView key) const noexcept {
+    const const_iterator found = lower_bound(key);
+    return found != end() && key_of(*found.slot) == key ? found : end();
+  }
+  [[nodiscard]] iterator find(KeyView key) noexcept {
+    return iterator(writable(std::as_const(*this).find(key)));
+  }
+  [[nodiscard]] bool contains(KeyView key) const noexcept { return find(key) != end(); }
+  [[nodiscard]] size_type count(KeyView key) const noexcept { return contains(key) ? 1 : 0; }
+  [[nodiscard]] const Value& at(KeyView key) const { return checked(find(key))->second; }
+  [[nodiscard]] Value& at(KeyView key) { return checked(find(key))->second; }
+
+  void clear() noexcept { slots_.clear(); }
+  iterator erase(const_iterator position) noexcept { return iterator(slots_.erase(position.slot)); }
+  size_type erase(KeyView key) noexcept {
+    const iterator found = find(key);
+    return found == end() ? 0 : (erase(found), 1);
+  }
+  void swap(Map& other) noexcept { slots_.swap(other.slots_); }
+
+  /// The value for `key`, added as the default if absent; null if `memory` is full.
+  [[nodiscard]] Value* mut(Memory memory, KeyView key) noexcept {
+    if (const iterator found = find(key); found != end()) return &found->second;
+    const std::ptrdiff_t index = lower_bound(key).slot - slots_.cbegin();
+    if (!add_last(memory, key)) return nullptr;
+    // Handles that stay in their node need not become owners.
+    auto* const handles = reinterpret_cast<detail::Handle*>(slots_.data());
+    std::rotate(handles + index, handles + size() - 1, handles + size());
+    return &slots_.data()[index].entry().second;
+  }
+
+  /// Moves the entries of `other` here, replacing those with equal keys, in linear time. False,
+  /// with nothing changed, if `memory` is full.
+  [[nodiscard]] bool absorb(Memory memory, Map&& other) noexcept {
+    Repeated<Slot> merged;
+    if (!merged.reserve(memory, size() + other.size())) return false;
+    const auto keep = [&](Slot& slot) { (void)merged.push_back(memory, std::move(slot)); };
+    Slot* mine = slots_.begin();
+    for (Slot& theirs : other.slots_) {
+      for (; mine != slots_.end() && key_of(*mine) <= key_of(theirs); ++mine) {
+        if (key_of(*mine) != key_of(theirs)) keep(*mine);
+      }
+      keep(theirs);
+    }
+    std::for_each(mine, slots_.end(), keep);
+    slots_ = std::move(merged);
+    other.clear();
+    return true;
+  }
+
+#if !defined(XLAWIRE_NO_HEAP)
+  Map(const Map& other) {
+    detail::or_throw(other.empty() || detail::Copier<value_type>::map(detail::handle_at(&other),
+                                                                      detail::handle_at(this)));
+  }
+  Map(std::initializer_list<value_type> entries) { fill_from(entries); }
+  template <class R>
+    requires(!std::same_as<R, Map> && RangeOf<const R&, value_type>)
+  Map(const R& entries) {
+    fill_from(entries);
+  }
+  Map& operator=(const Map& other) {
+    if (this != &other) *this = Map(other);
+    return *this;
+  }
+
+  Value& operator[](KeyView key) {
+    Value* value = mut(Memory::heap(), key);
+    detail::or_throw(value != nullptr);
+    return *value;
+  }
+  std::pair<iterator, bool> insert_or_assign(KeyView key, Value value) {
+    const size_type before = size();
+    Value& stored = (*this)[key];
+    // Found before the assignment, since `key` may be a part of the old value.
+    const iterator position = find(key);
+    stored = std::move(value);
+    return {position, size() != before};
+  }
+  template <class... Arguments>
+  std::pair<iterator, bool> try_emplace(KeyView key, Arguments&&... arguments) {
+    if (const iterator found = find(key); found != end()) return {found, false};
+    return insert_or_assign(key, Value(std::forward<Arguments>(arguments)...));
+  }
+  std::pair<iterator, bool> emplace(KeyView key, Value value) {
+    return try_emplace(key, std::move(value));
+  }
+  std::pair<iterator, bool> insert(value_type entry) {
+    return try_emplace(entry.first, std::move(entry.second));
+  }
+#endif
+
+  friend bool operator==(const Map& a, const Map& b) {
+    return std::equal(a.begin(), a.end(), b.begin(), b.end());
+  }
+
+ private:
+  using Slot = detail::EntrySlot<value_type>;
+
+  static KeyView key_of(const Slot& slot) noexcept { return slot.entry().first; }
+
+  Slot* writable(const_iterator position) noexcept {
+    return slots_.begin() + (position.slot - slots_.cbegin());
+  }
+
+  template <class Iterator>
+  Iterator checked(Iterator found) const {
+    if (found.slot == slots_.end()) detail::throw_or_trap<std::out_of_range>("xlawire::Map::at");
+    return found;
+  }
+
+  bool add_last(Memory memory, KeyView key) noexcept {
+    Key stored{};
+    if constexpr (std::is_class_v<Key>) {
+      if (!stored.assign(memory, key)) return false;
+    } else {
+      stored = key;
+    }
+    Byte* node = detail::allocate_growable(memory, 1, sizeof(value_type));
+    if (node == nullptr) return false;
+    ::new (node) value_type(std::move(stored), Value{});
+    return slots_.push_back(memory, Slot(detail::own(node)));
+  }
+
+  // Of equal keys the first wins, as in `std::map`.
+  void fill_from(const auto& entries) {
+    for (const auto& [key, value] : entries) {
+      detail::or_throw(add_last(Memory::heap(), key));
+      slots_.back().entry().second = value;
+    }
+    std::ranges::stable_sort(slots_, {}, key_of);
+    slots_.erase(std::ranges::unique(slots_, {}, key_of).begin(), slots_.end());
+  }
+
+  Repeated<Slot> slots_;
+};
+
+}  // namespace xlawire::inline XLAWIRE_ABI

@@ -1,0 +1,94 @@
+// A node is one allocation of a message: the characters of a string, the elements of an array, or
+// the struct in a box. Containers point at its data, and find the rest before it:
+//
+//   data - 16  prefix   only on text, on arrays of non-numbers, and on growable nodes
+//   data - 8   header   size << 26 | low bits of its block's address | growable << 2 | origin
+//
+// The prefix of a growable node is its capacity. Any other starts as zero, and is set when someone
+// gets write access to the elements. So zero means that nothing in the node needs destroying.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "xlawire/base/bytes.hpp"
+
+namespace xlawire::inline XLAWIRE_ABI::detail {
+
+enum class Origin : std::uint8_t {
+  kArena,   ///< Freed with its arena, which counts its owners.
+  kHeap,    ///< Freed by its one owner.
+  kBuffer,  ///< In the caller's memory; never freed.
+};
+
+inline constexpr std::size_t kNodeAlignment = 8;
+
+/// The bytes before a node's data.
+inline constexpr std::size_t kHeaderOnly = 8;
+inline constexpr std::size_t kWithPrefix = 16;
+
+inline constexpr unsigned kSizeShift = 26;
+inline constexpr std::uint64_t kOriginMask = 3;
+inline constexpr std::uint64_t kGrowable = 4;
+/// Every node of a block starts within this many bytes of the block.
+inline constexpr std::size_t kBlockReach = std::size_t{1} << kSizeShift;
+inline constexpr std::uint64_t kBlockMask = kBlockReach - kNodeAlignment;
+/// What the header can count, and half of what the platform can.
+inline constexpr auto kMaxNodeBytes = static_cast<std::size_t>(
+    std::min<std::uint64_t>(~std::uint64_t{0} >> kSizeShift, kSizeMax / 2));
+
+constexpr std::size_t align_node(std::size_t bytes) noexcept {
+  return (bytes + kNodeAlignment - 1) & ~(kNodeAlignment - 1);
+}
+
+XLAWIRE_INLINE std::uint64_t header_of(const Byte* data) noexcept {
+  return load<std::uint64_t>(data - kHeaderOnly);
+}
+XLAWIRE_INLINE void set_header(Byte* data, std::size_t size, std::uint64_t low_bits) noexcept {
+  store(data - kHeaderOnly, (std::uint64_t{size} << kSizeShift) | low_bits);
+}
+
+XLAWIRE_INLINE std::size_t size_of(const Byte* data) noexcept {
+  return static_cast<std::size_t>(header_of(data) >> kSizeShift);
+}
+XLAWIRE_INLINE void set_size(Byte* data, std::size_t size) noexcept {
+  set_header(data, size, header_of(data) & (kBlockReach - 1));
+}
+
+inline Origin origin_of(const Byte* data) noexcept { return Origin(header_of(data) & kOriginMask); }
+
+XLAWIRE_INLINE void set_prefix(Byte* data, std::size_t value) noexcept {
+  store(data - kWithPrefix, value);
+}
+
+inline std::size_t capacity_of(const Byte* data) noexcept {
+  return (header_of(data) & kGrowable) != 0 ? load<std::size_t>(data - kWithPrefix) : size_of(data);
+}
+
+/// Needs a prefix, and a capacity above zero.
+inline void make_growable(Byte* data, std::size_t capacity) noexcept {
+  set_prefix(data, capacity);
+  store(data - kHeaderOnly, header_of(data) | kGrowable);
+}
+
+// Atomic, because threads may read one array through a non-const reference.
+XLAWIRE_INLINE bool is_touched(const Byte* data) noexcept {
+  return __atomic_load_n(reinterpret_cast<const std::size_t*>(data - kWithPrefix),
+                         __ATOMIC_RELAXED) != 0;
+}
+XLAWIRE_INLINE void touch(Byte* data) noexcept {
+  if (!is_touched(data)) {
+    __atomic_store_n(reinterpret_cast<std::size_t*>(data - kWithPrefix), 1, __ATOMIC_RELAXED);
+  }
+}
+
+// Every default message, string and number is all zero bits, so no constructor needs to run.
+template <std::size_t Size>
+alignas(kNodeAlignment) inline constexpr std::array<Byte, Size> kZeros{};
+
+template <class T>
+const T& default_value() noexcept {
+  return *reinterpret_cast<const T*>(kZeros<std::bit_ceil(sizeof(T))>.data());
+}
+
+}  // namespace xlawire::inline XLAWIRE_ABI::detail

@@ -1,0 +1,56 @@
+// `optional` numbers, enums and strings.
+#pragma once
+
+#include <concepts>
+#include <optional>
+#include <type_traits>
+#include <utility>
+
+#include "xlawire/base/bytes.hpp"
+
+namespace xlawire::inline XLAWIRE_ABI {
+
+/// Like `std::optional`, but with a layout that the codec can rely on, and like a `Box` in that an
+/// absent value reads as the default and `mut()` gives write access.
+template <class T>
+class Optional {
+ public:
+  using value_type = T;
+
+  constexpr Optional() = default;
+  constexpr Optional(std::nullopt_t /*absent*/) noexcept {}
+  constexpr Optional(T value) noexcept : value_(std::move(value)), present_(true) {}
+  template <class Text>
+    requires(std::is_class_v<T> && !std::same_as<Text, T> && !std::same_as<Text, Optional> &&
+             std::convertible_to<const Text&, T>)
+  Optional(const Text& text) : value_(text), present_(true) {}
+  template <std::convertible_to<T> U>
+  constexpr Optional(const std::optional<U>& value)
+      : Optional(value ? Optional(*value) : Optional()) {}
+
+  [[nodiscard]] constexpr bool has_value() const noexcept { return present_; }
+  constexpr explicit operator bool() const noexcept { return present_; }
+  constexpr const T& operator*() const noexcept { return value_; }
+  constexpr const T* operator->() const noexcept { return &value_; }
+
+  /// Throws `std::bad_optional_access` unless `has_value()`.
+  [[nodiscard]] const T& value() const {
+    if (!present_) detail::throw_or_trap<std::bad_optional_access>();
+    return value_;
+  }
+  [[nodiscard]] constexpr T value_or(T other) const { return present_ ? value_ : other; }
+
+  constexpr void reset() noexcept { *this = Optional(); }
+  constexpr T& mut() noexcept {
+    present_ = true;
+    return value_;
+  }
+
+  friend bool operator==(const Optional&, const Optional&) = default;
+
+ private:
+  T value_{};
+  bool present_ = false;  // The codec expects it right after the value.
+};
+
+}  // namespace xlawire::inline XLAWIRE_ABI

@@ -1,0 +1,272 @@
+// `repeated` fields.
+#pragma once
+
+#include <algorithm>
+#include <concepts>
+#include <cstddef>
+#include <cstring>
+#include <initializer_list>
+#include <iterator>
+#include <new>
+#include <span>
+#include <stdexcept>
+#include <type_traits>
+#include <utility>
+
+#include "xlawire/base/bytes.hpp"
+#include "xlawire/storage/handle.hpp"
+#include "xlawire/storage/memory.hpp"
+#include "xlawire/storage/string.hpp"
+
+namespace xlawire::inline XLAWIRE_ABI {
+
+/// A container or view whose elements make a `T`.
+template <class R, class T>
+concept RangeOf =
+    std::ranges::input_range<R> && std::convertible_to<std::ranges::range_reference_t<R>, T>;
+
+/// The everyday interface of `std::vector` in one word; `T` may be incomplete. Every edit accepts
+/// elements of the array itself. The edits that take a `Memory` return false, and change nothing,
+/// if it is full.
+template <class T>
+class Repeated {
+  static constexpr bool kHoldsNumbers = std::is_scalar_v<T>;
+  using Handle = detail::Handle;
+
+ public:
+  using value_type = T;
+  using size_type = std::size_t;
+  using difference_type = std::ptrdiff_t;
+  using reference = T&;
+  using const_reference = const T&;
+  using iterator = T*;
+  using const_iterator = const T*;
+
+  constexpr Repeated() = default;
+  Repeated(Repeated&& other) noexcept : handle_(other.handle_.take()) {}
+  Repeated& operator=(Repeated&& other) noexcept {
+    drop(std::exchange(handle_, other.handle_.take()));
+    return *this;
+  }
+  constexpr ~Repeated() { drop(handle_); }
+
+  [[nodiscard]] size_type size() const noexcept { return handle_.size(); }
+  [[nodiscard]] size_type capacity() const noexcept { return handle_.capacity(); }
+  [[nodiscard]] bool empty() const noexcept { return size() == 0; }
+
+  [[nodiscard]] const T* data() const noexcept { return elements(handle_); }
+  [[nodiscard]] T* data() noexcept {
+    if (kHasHeap && !kHoldsNumbers && handle_) detail::touch(handle_.data());
+    return elements(handle_);
+  }
+  [[nodiscard]] const T* begin() const noexcept { return data(); }
+  [[nodiscard]] const T* end() const noexcept { return data() + size(); }
+  [[nodiscard]] T* begin() noexcept { return data(); }
+  [[nodiscard]] T* end() noexcept { return data() + size(); }
+  [[nodiscard]] const T* cbegin() const noexcept { return begin(); }
+  [[nodiscard]] const T* cend() const noexcept { return end(); }
+  [[nodiscard]] auto rbegin() const noexcept { return std::reverse_iterator(end()); }
+  [[nodiscard]] auto rend() const noexcept { return std::reverse_iterator(begin()); }
+  [[nodiscard]] auto rbegin() noexcept { return std::reverse_iterator(end()); }
+  [[nodiscard]] auto rend() noexcept { return std::reverse_iterator(begin()); }
+  const T& operator[](size_type index) const noexcept { return data()[index]; }
+  T& operator[](size_type index) noexcept { return data()[index]; }
+  [[nodiscard]] const T& at(size_type index) const { return data()[checked(index)]; }
+  [[nodiscard]] T& at(size_type index) { return data()[checked(index)]; }
+  [[nodiscard]] const T& front() const noexcept { return *begin(); }
+  [[nodiscard]] const T& back() const noexcept { return end()[-1]; }
+  [[nodiscard]] T& front() noexcept { return *begin(); }
+  [[nodiscard]] T& back() noexcept { return end()[-1]; }
+
+  void clear() noexcept { truncate(0); }
+  void pop_back() noexcept { truncate(size() - 1); }
+  T* erase(const T* position) noexcept { return erase(position, position + 1); }
+  T* erase(const T* first, const T* last) noexcept {
+    T* hole = begin() + (first - cbegin());
+    if (first != last) {
+      truncate(static_cast<size_type>(std::move(hole + (last - first), end(), hole) - begin()));
+    }
+    return hole;
+  }
+  void swap(Repeated& other) noexcept { std::swap(*this, other); }
+
+  [[nodiscard]] bool reserve(Memory memory, size_type count) noexcept {
+    return count <= capacity() || reallocate(memory, count);
+  }
+  [[nodiscard]] bool push_back(Memory memory, T value) noexcept {
+    if (!make_room(memory, 1)) return false;
+    place_back(std::move(value));
+    return true;
+  }
+  [[nodiscard]] bool resize(Memory memory, size_type count) noexcept {
+    if (count > size() && !make_room(memory, count - size())) return false;
+    while (size() < count) place_back();
+    truncate(count);
+    return true;
+  }
+  /// Ensures room for `extra` more elements, and grows by at least a factor of two if it must.
+  [[nodiscard]] bool make_room(Memory memory, size_type extra) noexcept {
+    return extra <= capacity() - size() ||
+           reallocate(memory, detail::grown_capacity(size(), extra));
+  }
+
+#if !defined(XLAWIRE_NO_HEAP)
+  Repeated(const Repeated& other) : Repeated() {
+    if constexpr (std::is_aggregate_v<T>) {
+      detail::or_throw(other.empty() || detail::Copier<T>::array(other.handle_, handle_));
+    } else {
+      fill_from(other);
+    }
+  }
+  Repeated(std::initializer_list<T> values) : Repeated() { fill_from(values); }
+  template <class R>
+    requires(!std::same_as<std::remove_cvref_t<R>, Repeated> && !StringLike<R> && RangeOf<R, T>)
+  Repeated(R&& values) : Repeated() {
+    fill_from(values);
+  }
+  template <std::input_iterator Iterator>
+  Repeated(Iterator first, Iterator last) : Repeated() {
+    for (; first != last; ++first) emplace_back(*first);
+  }
+  explicit Repeated(size_type count) : Repeated() { resize(count); }
+  Repeated(size_type count, const T& value) : Repeated() { resize(count, value); }
+
+  Repeated& operator=(const Repeated& other) {
+    if (this != &other) *this = Repeated(other);
+    return *this;
+  }
+  template <class... Arguments>
+  void assign(Arguments&&... arguments) {
+    *this = Repeated(std::forward<Arguments>(arguments)...);
+  }
+  void assign(std::initializer_list<T> values) { *this = values; }
+
+  void reserve(size_type count) { detail::or_throw(reserve(Memory::heap(), count)); }
+  void shrink_to_fit() { *this = Repeated(*this); }
+  void resize(size_type count) { detail::or_throw(resize(Memory::heap(), count)); }
+  void resize(size_type count, T value) {
+    if (count > size()) detail::or_throw(make_room(Memory::heap(), count - size()));
+    while (size() < count) place_back(value);
+    truncate(count);
+  }
+
+  void push_back(const T& value) { emplace_back(value); }
+  void push_back(T&& value) { emplace_back(std::move(value)); }
+  template <class... Arguments>
+  T& emplace_back(Arguments&&... arguments) {
+    if (size() < capacity()) return place_back(std::forward<Arguments>(arguments)...);
+    // Made first, since the arguments may refer to the elements that are about to move.
+    detail::or_throw(push_back(Memory::heap(), T(std::forward<Arguments>(arguments)...)));
+    return back();
+  }
+
+  T* insert(const T* position, T value) { return splice(position, std::span(&value, 1)); }
+  T* insert(const T* position, size_type count, const T& value) {
+    return splice(position, Repeated(count, value));
+  }
+  T* insert(const T* position, std::initializer_list<T> values) {
+    return splice(position, Repeated(values));
+  }
+  template <std::input_iterator Iterator>
+  T* insert(const T* position, Iterator first, Iterator last) {
+    return splice(position, Repeated(first, last));
+  }
+#endif
+
+  friend bool operator==(const Repeated& a, const Repeated& b) {
+    return std::equal(a.begin(), a.end(), b.begin(), b.end());
+  }
+  template <class R>
+    requires(!std::same_as<R, Repeated> && RangeOf<const R&, T>)
+  friend bool operator==(const Repeated& a, const R& b) {
+    return std::equal(a.begin(), a.end(), std::begin(b), std::end(b));
+  }
+
+ private:
+  static T* elements(Handle handle) noexcept { return reinterpret_cast<T*>(handle.data()); }
+
+  static constexpr void drop(Handle handle) noexcept {
+    if constexpr (kHoldsNumbers || !kHasHeap) {
+      handle.release();
+    } else if (handle) {
+      destroy_and_release(handle);
+    }
+  }
+
+  XLAWIRE_NOINLINE static void destroy_and_release(Handle handle) noexcept {
+    if (detail::is_touched(handle.data())) {
+      for (T& element : std::span(elements(handle), handle.size())) element.~T();
+    }
+    handle.release();
+  }
+
+  [[nodiscard]] size_type checked(size_type index) const {
+    if (index >= size()) detail::throw_or_trap<std::out_of_range>("xlawire::Repeated::at");
+    return index;
+  }
+
+  void truncate(size_type count) noexcept {
+    if (count >= size()) return;
+    for (T& element : std::span(data() + count, end())) element.~T();
+    detail::set_size(handle_.data(), count);
+  }
+
+  // Needs spare capacity, which only a growable node has.
+  template <class... Arguments>
+  T& place_back(Arguments&&... arguments) {
+    const size_type count = detail::size_of(handle_.data());
+    T* element = ::new (elements(handle_) + count) T(std::forward<Arguments>(arguments)...);
+    detail::set_size(handle_.data(), count + 1);
+    return *element;
+  }
+
+  XLAWIRE_NOINLINE bool reallocate(Memory memory, size_type count) noexcept {
+    Byte* node =
+        detail::allocate_growable(memory, count, detail::saturating_multiply(count, sizeof(T)));
+    if (node == nullptr) return false;
+    if constexpr (kHoldsNumbers) {
+      if (handle_) std::memcpy(node, data(), size() * sizeof(T));
+    } else {
+      // What a move leaves behind needs no destructor.
+      for (T* to = reinterpret_cast<T*>(node); T & element : *this)
+        ::new (to++) T(std::move(element));
+    }
+    detail::set_size(node, size());
+    handle_.replace(detail::own(node));
+    return true;
+  }
+
+  template <class R>
+  void fill_from(R& values) {
+    if constexpr (std::ranges::sized_range<R>) reserve(std::ranges::size(values));
+    if constexpr (kHoldsNumbers && std::constructible_from<std::span<const T>, R&>) {
+      if (!handle_) return;
+      std::memcpy(data(), std::ranges::data(values), capacity() * sizeof(T));
+      detail::set_size(handle_.data(), capacity());
+    } else {
+      for (auto&& value : values) emplace_back(value);
+    }
+  }
+
+  // Moves `values`, which are not part of this array, to before `position`.
+  T* splice(const T* position, auto&& values) {
+    const difference_type index = position - cbegin();
+    const size_type old_size = size();
+    detail::or_throw(make_room(Memory::heap(), values.size()));
+    for (T& value : values) place_back(std::move(value));
+    std::rotate(begin() + index, begin() + old_size, end());
+    return begin() + index;
+  }
+
+  Handle handle_;
+};
+
+/// Removes the elements that `predicate` accepts, and returns how many.
+template <class T, std::predicate<const T&> Predicate>
+std::size_t erase_if(Repeated<T>& values, Predicate predicate) {
+  const std::size_t before = values.size();
+  values.erase(std::remove_if(values.begin(), values.end(), predicate), values.end());
+  return before - values.size();
+}
+
+}  // namespace xlawire::inline XLAWIRE_ABI

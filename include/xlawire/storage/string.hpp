@@ -1,0 +1,237 @@
+// `string` and `bytes` fields.
+#pragma once
+
+#include <algorithm>
+#include <compare>
+#include <concepts>
+#include <cstddef>
+#include <cstring>
+#include <initializer_list>
+#include <iosfwd>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "xlawire/base/bytes.hpp"
+#include "xlawire/storage/handle.hpp"
+#include "xlawire/storage/memory.hpp"
+
+namespace xlawire::inline XLAWIRE_ABI {
+
+template <class T>
+concept StringLike = std::convertible_to<const T&, std::string_view>;
+
+/// The everyday interface of `std::string` in one word. Every edit accepts a part of the string
+/// itself. The edits that take a `Memory` return false, and change nothing, if it is full.
+template <bool IsUtf8>
+class BasicString {
+  using View = std::string_view;
+
+ public:
+  using value_type = char;
+  using size_type = std::size_t;
+  using iterator = char*;
+  using const_iterator = const char*;
+  static constexpr size_type npos = View::npos;
+
+  constexpr BasicString() = default;
+  BasicString(BasicString&& other) noexcept : handle_(other.handle_.take()) {}
+  BasicString& operator=(BasicString&& other) noexcept {
+    handle_.replace(other.handle_.take());
+    return *this;
+  }
+  constexpr ~BasicString() { handle_.release(); }
+
+  [[nodiscard]] size_type size() const noexcept { return handle_.size(); }
+  [[nodiscard]] size_type length() const noexcept { return size(); }
+  [[nodiscard]] size_type capacity() const noexcept { return handle_.capacity(); }
+  [[nodiscard]] bool empty() const noexcept { return size() == 0; }
+
+  [[nodiscard]] const char* c_str() const noexcept { return handle_ ? chars() : ""; }
+  [[nodiscard]] const char* data() const noexcept { return c_str(); }
+  [[nodiscard]] char* data() noexcept { return const_cast<char*>(c_str()); }
+  [[nodiscard]] const char* begin() const noexcept { return data(); }
+  [[nodiscard]] const char* end() const noexcept { return data() + size(); }
+  [[nodiscard]] char* begin() noexcept { return data(); }
+  [[nodiscard]] char* end() noexcept { return data() + size(); }
+  [[nodiscard]] auto rbegin() const noexcept { return view().rbegin(); }
+  [[nodiscard]] auto rend() const noexcept { return view().rend(); }
+  const char& operator[](size_type index) const noexcept { return data()[index]; }
+  char& operator[](size_type index) noexcept { return data()[index]; }
+  [[nodiscard]] const char& at(size_type index) const { return view().at(index); }
+  [[nodiscard]] char& at(size_type index) { return const_cast<char&>(view().at(index)); }
+  [[nodiscard]] const char& front() const noexcept { return *begin(); }
+  [[nodiscard]] const char& back() const noexcept { return end()[-1]; }
+  [[nodiscard]] char& front() noexcept { return *begin(); }
+  [[nodiscard]] char& back() noexcept { return end()[-1]; }
+
+  [[nodiscard]] View view() const noexcept { return {data(), size()}; }
+  operator View() const noexcept { return view(); }
+
+  [[nodiscard]] bool starts_with(const auto& part) const { return view().starts_with(part); }
+  [[nodiscard]] bool ends_with(const auto& part) const { return view().ends_with(part); }
+  [[nodiscard]] bool contains(const auto& part) const { return find(part) != npos; }
+  [[nodiscard]] int compare(View other) const noexcept { return view().compare(other); }
+  [[nodiscard]] size_type find(const auto& part, size_type from = 0) const {
+    return view().find(part, from);
+  }
+  [[nodiscard]] size_type rfind(const auto& part, size_type from = npos) const {
+    return view().rfind(part, from);
+  }
+  [[nodiscard]] size_type find_first_of(const auto& set, size_type from = 0) const {
+    return view().find_first_of(set, from);
+  }
+  [[nodiscard]] size_type find_last_of(const auto& set, size_type from = npos) const {
+    return view().find_last_of(set, from);
+  }
+
+  void clear() noexcept { shrink(0); }
+  void pop_back() noexcept { shrink(size() - 1); }
+  BasicString& erase(size_type position = 0, size_type count = npos) {
+    const View tail = view().substr(position + view().substr(position, count).size());
+    std::copy(tail.begin(), tail.end(), data() + position);
+    shrink(position + tail.size());
+    return *this;
+  }
+  void swap(BasicString& other) noexcept { std::swap(*this, other); }
+
+  [[nodiscard]] bool reserve(Memory memory, size_type count) noexcept {
+    return count <= capacity() || rebuild(memory, count, view(), {});
+  }
+  [[nodiscard]] bool assign(Memory memory, View text) noexcept {
+    return write(memory, 0, text, text.size());
+  }
+  [[nodiscard]] bool append(Memory memory, View text) noexcept {
+    return write(memory, size(), text, detail::grown_capacity(size(), text.size()));
+  }
+  [[nodiscard]] bool resize(Memory memory, size_type count, char fill = '\0') noexcept {
+    const size_type old = size();
+    if (count > capacity() && !reserve(memory, detail::grown_capacity(old, count - old))) {
+      return false;
+    }
+    if (count > old) std::fill(chars() + old, chars() + count, fill);
+    shrink(count);
+    return true;
+  }
+
+#if !defined(XLAWIRE_NO_HEAP)
+  BasicString(const BasicString& other) { assign(other); }
+  template <StringLike Text>
+  BasicString(const Text& text) {
+    assign(text);
+  }
+  /// From a byte vector, array or span.
+  template <ByteRange R>
+    requires(!StringLike<R>)
+  BasicString(const R& bytes)
+      : BasicString(reinterpret_cast<const char*>(std::data(bytes)), std::size(bytes)) {}
+  BasicString(std::initializer_list<char> text) : BasicString(text.begin(), text.size()) {}
+  BasicString(const char* text, size_type count) { assign(text, count); }
+  BasicString(size_type count, char fill) { resize(count, fill); }
+
+  BasicString& operator=(const BasicString& other) { return assign(other); }
+  template <StringLike Text>
+  BasicString& operator=(const Text& text) {
+    return assign(text);
+  }
+
+  operator std::string() const { return std::string(view()); }
+  [[nodiscard]] std::string substr(size_type position = 0, size_type count = npos) const {
+    return std::string(view().substr(position, count));
+  }
+
+  void reserve(size_type count) { detail::or_throw(reserve(Memory::heap(), count)); }
+  void resize(size_type count, char fill = '\0') {
+    detail::or_throw(resize(Memory::heap(), count, fill));
+  }
+  BasicString& assign(View text) { return detail::or_throw(assign(Memory::heap(), text)), *this; }
+  BasicString& append(View text) { return detail::or_throw(append(Memory::heap(), text)), *this; }
+  BasicString& assign(const char* text, size_type count) { return assign(View(text, count)); }
+  BasicString& append(const char* text, size_type count) { return append(View(text, count)); }
+  void push_back(char character) { append(&character, 1); }
+  BasicString& operator+=(View text) { return append(text); }
+  BasicString& operator+=(char character) { return append(&character, 1); }
+  BasicString& insert(size_type position, View text) { return replace(position, 0, text); }
+  BasicString& replace(size_type position, size_type count, View text) {
+    return assign(std::string(view()).replace(position, count, text));
+  }
+
+  friend std::string operator+(const BasicString& a, View b) { return a.substr().append(b); }
+  friend std::string operator+(const BasicString& a, char b) { return a.substr() + b; }
+  template <class Text>
+    requires std::same_as<Text, std::string> || std::convertible_to<const Text&, const char*>
+  friend std::string operator+(const Text& a, const BasicString& b) {
+    return std::string(a).append(b.view());
+  }
+#endif
+
+  template <StringLike Text>
+  friend bool operator==(const BasicString& a, const Text& b) noexcept {
+    return a.view() == View(b);
+  }
+  template <StringLike Text>
+  friend std::strong_ordering operator<=>(const BasicString& a, const Text& b) noexcept {
+    return a.view() <=> View(b);
+  }
+  template <class Traits>
+  friend std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out,
+                                                      const BasicString& text) {
+    return out << text.view();
+  }
+
+ private:
+  [[nodiscard]] char* chars() const noexcept { return reinterpret_cast<char*>(handle_.data()); }
+
+  void shrink(size_type count) noexcept {
+    if (!handle_) return;
+    detail::set_size(handle_.data(), count);
+    chars()[count] = '\0';
+  }
+
+  // Keeps `kept` characters and puts `text` after them; grows to `grown` if it must.
+  bool write(Memory memory, size_type kept, View text, size_type grown) noexcept {
+    if (text.size() > capacity() - kept) return rebuild(memory, grown, View(data(), kept), text);
+    if (!text.empty()) std::memmove(chars() + kept, text.data(), text.size());
+    shrink(kept + text.size());
+    return true;
+  }
+
+  bool rebuild(Memory memory, size_type room, View head, View tail) noexcept {
+    Byte* node = detail::allocate_growable(memory, room, detail::saturating_add(room, 1));
+    if (node == nullptr) return false;
+    std::copy(tail.begin(), tail.end(),
+              std::copy(head.begin(), head.end(), reinterpret_cast<char*>(node)));
+    handle_.replace(detail::own(node));
+    shrink(head.size() + tail.size());
+    return true;
+  }
+
+  detail::Handle handle_;
+};
+
+/// Text, which `decode` and `encode` check to be UTF-8.
+using String = BasicString<true>;
+using Bytes = BasicString<false>;
+
+/// The encoded fields of a message that its struct has no member for, in the order they came.
+class UnknownFields {
+ public:
+  [[nodiscard]] std::span<const Byte> bytes() const noexcept { return detail::byte_span(bytes_); }
+  [[nodiscard]] bool empty() const noexcept { return bytes_.empty(); }
+  void clear() noexcept { bytes_ = {}; }
+
+  [[nodiscard]] bool append(Memory memory, const UnknownFields& other) noexcept {
+    return bytes_.append(memory, other.bytes_);
+  }
+
+  friend bool operator==(const UnknownFields&, const UnknownFields&) = default;
+
+ private:
+  Bytes bytes_;
+};
+
+}  // namespace xlawire::inline XLAWIRE_ABI
+
+template <bool IsUtf8>
+struct std::hash<xlawire::BasicString<IsUtf8>> : std::hash<std::string_view> {};

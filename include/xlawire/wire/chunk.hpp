@@ -1,0 +1,96 @@
+// Short runs of bytes, handled sixteen at a time and with few branches.
+//
+// A run shorter than a chunk is handled as the chunk that ends where it ends. So each "padded"
+// function needs `kChunkSize` accessible bytes before the end of every run that it is given.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "xlawire/base/bytes.hpp"
+#include "xlawire/wire/varint.hpp"
+
+namespace xlawire::inline XLAWIRE_ABI::detail {
+
+inline constexpr std::size_t kChunkSize = 16;
+/// Past this `memcpy` wins.
+inline constexpr std::size_t kMaxPaddedCopy = 512;
+
+#if defined(__SSE2__) || defined(__ARM_NEON)
+using Chunk [[gnu::vector_size(kChunkSize)]] = std::uint64_t;
+#else
+struct Chunk {
+  std::array<std::uint64_t, 2> words;
+  std::uint64_t operator[](std::size_t i) const noexcept { return words[i]; }
+  friend Chunk operator|(Chunk a, Chunk b) noexcept { return {{a[0] | b[0], a[1] | b[1]}}; }
+  friend Chunk operator&(Chunk a, Chunk b) noexcept { return {{a[0] & b[0], a[1] & b[1]}}; }
+  friend Chunk operator^(Chunk a, Chunk b) noexcept { return {{a[0] ^ b[0], a[1] ^ b[1]}}; }
+};
+#endif
+
+#if defined(__SSE2__)
+using ChunkBytes [[gnu::vector_size(kChunkSize)]] = char;
+/// One bit for the top bit of each byte.
+XLAWIRE_INLINE unsigned top_bits(ChunkBytes chunk) noexcept {
+  return static_cast<unsigned>(__builtin_ia32_pmovmskb128(chunk));
+}
+XLAWIRE_INLINE bool is_ascii(Chunk chunk) noexcept { return top_bits(ChunkBytes(chunk)) == 0; }
+XLAWIRE_INLINE bool is_zero(Chunk chunk) noexcept {
+  return top_bits(ChunkBytes(ChunkBytes(chunk) == 0)) == 0xffff;
+}
+#else
+XLAWIRE_INLINE bool is_ascii(Chunk chunk) noexcept {
+  return ((chunk[0] | chunk[1]) & kTopBits) == 0;
+}
+XLAWIRE_INLINE bool is_zero(Chunk chunk) noexcept { return (chunk[0] | chunk[1]) == 0; }
+#endif
+
+inline constexpr auto kTailMasks = [] {
+  std::array<Byte, 2 * kChunkSize> masks{};
+  for (std::size_t i = kChunkSize; i < masks.size(); ++i) masks[i] = 0xff;
+  return masks;
+}();
+
+/// Calls `visit(offset)` on chunks that cover `size` bytes, and returns the OR of the bytes of the
+/// results that lie in the run. Runs of up to two chunks take no branch.
+template <class Visit>
+XLAWIRE_INLINE Chunk fold_chunks(std::size_t size, Visit visit) noexcept {
+  constexpr auto kStep = static_cast<std::ptrdiff_t>(kChunkSize);
+  const std::ptrdiff_t last = static_cast<std::ptrdiff_t>(size) - kStep;
+  const std::ptrdiff_t first = last & (last >> std::numeric_limits<std::ptrdiff_t>::digits);
+  Chunk sum = (visit(first) | visit(last)) & load<Chunk>(kTailMasks.data() + kStep + first);
+  for (std::ptrdiff_t offset = kStep; offset < last; offset += kStep) sum = sum | visit(offset);
+  return sum;
+}
+
+/// Returns whether the run is ASCII.
+XLAWIRE_INLINE bool copy_padded(Byte* to, const Byte* from, std::size_t size) noexcept {
+  return is_ascii(fold_chunks(size, [=](std::ptrdiff_t offset) {
+    const auto chunk = load<Chunk>(from + offset);
+    store(to + offset, chunk);
+    return chunk;
+  }));
+}
+
+XLAWIRE_INLINE bool equal_padded(const Byte* a, const Byte* b, std::size_t size) noexcept {
+  return is_zero(fold_chunks(size, [=](std::ptrdiff_t offset) {
+    return load<Chunk>(a + offset) ^ load<Chunk>(b + offset);
+  }));
+}
+
+/// A quick hash of a run of at least one byte, from its size, start, middle and end. The high bits
+/// are the good ones.
+XLAWIRE_INLINE std::uint64_t sample_padded(const Byte* p, std::size_t size) noexcept {
+  const std::size_t window = std::max<std::size_t>(size, 8);
+  const Byte* first = p + size - window;
+  const auto word = [=](std::size_t offset) {
+    return load_little<std::uint64_t>(first + offset) >> (8 * (window - size));
+  };
+  const std::uint64_t mixed =
+      word(0) + std::rotl(word((window - 8) / 2), 21) + std::rotl(word(window - 8), 43) + size;
+  return (mixed ^ (mixed >> 32)) * 0x9e3779b97f4a7c15;
+}
+
+}  // namespace xlawire::inline XLAWIRE_ABI::detail

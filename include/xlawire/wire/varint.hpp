@@ -1,0 +1,109 @@
+// Varints: seven bits to a byte, low bits first, the top bit set on all bytes but the last.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+#include "xlawire/base/bytes.hpp"
+#include "xlawire/base/error.hpp"
+
+namespace xlawire::inline XLAWIRE_ABI::detail {
+
+inline constexpr std::size_t kMaxVarintSize = 10;
+inline constexpr std::uint64_t kTopBits = 0x8080808080808080;
+
+constexpr std::uint64_t zigzag_encode(std::int64_t value) noexcept {
+  return (static_cast<std::uint64_t>(value) << 1) ^ static_cast<std::uint64_t>(value >> 63);
+}
+
+template <std::unsigned_integral T>
+constexpr T zigzag_decode(T value) noexcept {
+  return (value >> 1) ^ (T{0} - (value & 1));
+}
+
+constexpr std::size_t varint_size(std::uint64_t value) noexcept {
+  // 9/64 stands in for 1/7, and is exact up to 64 bits.
+  return (static_cast<std::size_t>(63 - std::countl_zero(value | 1)) * 9 + 73) / 64;
+}
+
+/// Writes the shortest form, and returns its end.
+inline Byte* write_varint(Byte* out, std::uint64_t value) noexcept {
+  for (; value >= 0x80; value >>= 7) *out++ = static_cast<Byte>(value | 0x80);
+  *out++ = static_cast<Byte>(value);
+  return out;
+}
+
+/// Advances `p` on success. Bits past the 64th are dropped, as libprotobuf does.
+XLAWIRE_INLINE ErrorCode read_varint(const Byte*& p, const Byte* end, std::uint64_t& value,
+                                     std::size_t max_size = kMaxVarintSize) noexcept {
+  if (p != end && *p < 0x80) [[likely]] {
+    value = *p++;
+    return ErrorCode::kNone;
+  }
+  value = 0;
+  for (std::size_t i = 0; i < max_size; ++i) {
+    if (p + i == end) return ErrorCode::kTruncated;
+    value |= std::uint64_t{p[i] & 0x7fU} << (7 * i);
+    if (p[i] < 0x80) {
+      p += i + 1;
+      return ErrorCode::kNone;
+    }
+  }
+  return ErrorCode::kBadVarint;
+}
+
+// The next two work on a `std::uint64_t` or on a vector of them. They use masks and shifts, since
+// `pext` and `pdep` are very slow on AMD before Zen 3. Arguments go by reference because the way to
+// pass a wide vector by value depends on the instruction set.
+
+/// Turns eight varint bytes into the 56 bits that they carry.
+template <class Word>
+XLAWIRE_INLINE void gather_bits(Word& word) noexcept {
+  word = (word & 0x007f007f007f007f) | ((word & 0x7f007f007f007f00) >> 1);
+  word = (word & 0x00003fff00003fff) | ((word & 0x3fff00003fff0000) >> 2);
+  word = (word & 0x000000000fffffff) | ((word >> 32) << 28);
+}
+
+/// Turns the low 56 bits into eight bytes of seven.
+template <class Word>
+XLAWIRE_INLINE void scatter_bits(Word& word) noexcept {
+  word = (word & 0x000000000fffffff) | ((word & 0x00fffffff0000000) << 4);
+  word = (word & 0x00003fff00003fff) | ((word & 0x0fffc0000fffc000) << 2);
+  word = (word & 0x007f007f007f007f) | ((word & 0x3f803f803f803f80) << 1);
+}
+
+/// Reads a varint of up to eight bytes, where eight can be read. Returns its size, or 0 for a
+/// longer one.
+XLAWIRE_INLINE std::size_t read_padded_varint(const Byte* p, std::uint64_t& value) noexcept {
+  if (*p < 0x80) {
+    value = *p;
+    return 1;
+  }
+  value = load_little<std::uint64_t>(p);
+  const std::uint64_t ends = ~value & kTopBits;
+  if (ends == 0) [[unlikely]] {
+    return 0;
+  }
+  value &= ends ^ (ends - 1);
+  gather_bits(value);
+  return static_cast<std::size_t>(std::countr_zero(ends)) / 8 + 1;
+}
+
+/// Writes a varint that ends at `end`, and returns its start. May overwrite ten bytes before `end`.
+XLAWIRE_INLINE Byte* prepend_padded_varint(Byte* end, std::uint64_t value) noexcept {
+  if (value < 0x80) {
+    *--end = static_cast<Byte>(value);
+    return end;
+  }
+  const std::size_t size = varint_size(value);
+  if (size > 8) [[unlikely]] {
+    write_varint(end - size, value);
+  } else {
+    scatter_bits(value);
+    store_little(end - 8, (value << (64 - 8 * size)) | (kTopBits >> 8));
+  }
+  return end - size;
+}
+
+}  // namespace xlawire::inline XLAWIRE_ABI::detail
