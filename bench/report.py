@@ -36,10 +36,15 @@ def times(ratio):
     return f"{ratio:.2f}x"
 
 
-def print_work(work, cases):
-    def cost(case, value):
-        return f"{value / case.size:.1f}x input" if work == "memory" else f"{value:,.3f} µs"
+def cost(case, value):
+    if case.work == "memory":
+        return f"{value / case.size:.1f}x input"
+    units = [("s", 1e6), ("ms", 1e3), ("µs", 1)]
+    unit, scale = next((each for each in units if value >= each[1]), ("ns", 1e-3))
+    return f"{value / scale:.4g} {unit}"
 
+
+def print_work(work, cases):
     cases = [case for case in cases if case.work == work]
     columns = [peers for peers in PEERS if ratios(cases, peers)]
     rows = []
