@@ -15,9 +15,9 @@ using xlawire::ExecuteGraphRequest;
 using xlawire::HloModuleProto;
 using xlawire::HloProto;
 
-const HloModuleProto& module_of(const HloModuleProto& graph) { return graph; }
-const HloModuleProto& module_of(const HloProto& graph) { return *graph.hlo_module; }
-const HloModuleProto& module_of(const ExecuteGraphRequest& graph) { return *graph.computation; }
+const HloModuleProto* module_of(const HloModuleProto& graph) { return &graph; }
+const HloModuleProto* module_of(const HloProto& graph) { return &*graph.hlo_module; }
+const HloModuleProto* module_of(const ExecuteGraphRequest& graph) { return &*graph.computation; }
 HloModuleProto& mutable_module_of(HloModuleProto& graph) { return graph; }
 HloModuleProto& mutable_module_of(HloProto& graph) { return graph.hlo_module.mut(); }
 HloModuleProto& mutable_module_of(ExecuteGraphRequest& graph) { return graph.computation.mut(); }
@@ -105,7 +105,7 @@ Job graph_job(Work work, const Input& input) {
         return check(run, *message);
       };
     case Work::kRead:
-      return [message = *decode<T>(input)](Run&) { return read(module_of(message)); };
+      return [message = *decode<T>(input)](Run&) { return read(*module_of(message)); };
     case Work::kBuild:
       return
           [&input, out = std::string()](Run&) mutable { return encode(build(input.outline), out); };
