@@ -3,6 +3,7 @@ find_package(Protobuf REQUIRED)
 
 # The oracle. A test that names it among its LIBRARIES can include <xla_reference.pb.h>.
 xlawire_add_reference(xlawire_reference)
+xlawire_add_kinds_reference(xlawire_kinds_reference)
 
 # xlawire_add_test(<name> <source>... [LIBRARIES <library>...])
 #

@@ -11,6 +11,18 @@ target_link_libraries(xlawire_support INTERFACE xlawire::xlawire xlawire_warning
 # Runs protoc alone, which is all that clang-tidy needs built.
 add_custom_target(xlawire_generated)
 
+# An object library of the sources that protoc writes to <folder>.
+function(xlawire_add_generated target folder optimisation)
+  add_custom_target(${target}_sources DEPENDS ${ARGN})
+  add_dependencies(xlawire_generated ${target}_sources)
+  add_library(${target} OBJECT ${ARGN})
+  add_dependencies(${target} ${target}_sources)
+  target_include_directories(${target} SYSTEM PUBLIC ${folder})
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_compile_options(${target} PRIVATE -w -g0 -fno-sanitize=all ${optimisation})
+  target_link_libraries(${target} PUBLIC protobuf::libprotobuf)
+endfunction()
+
 # xlawire_add_reference(<target> [OPTIMISED] [UPB])
 #
 # Builds libprotobuf's generated classes (<xla_reference.pb.h>, namespace xla) with the protobuf
@@ -41,15 +53,27 @@ function(xlawire_add_reference target)
   file(MAKE_DIRECTORY ${folder})
   add_custom_command(OUTPUT ${sources} DEPENDS ${schema} WORKING_DIRECTORY ${folder} VERBATIM
     COMMAND protobuf::protoc --descriptor_set_in=${schema} ${generators} xla_reference.proto)
-  add_custom_target(${target}_sources DEPENDS ${sources})
-  add_dependencies(xlawire_generated ${target}_sources)
-
-  add_library(${target} OBJECT ${sources})
-  add_dependencies(${target} ${target}_sources)
-  target_include_directories(${target} SYSTEM PUBLIC ${folder})
-  target_compile_features(${target} PUBLIC cxx_std_20)
-  target_compile_options(${target} PRIVATE
-    -w -g0 -fno-sanitize=all $<IF:$<BOOL:${arg_OPTIMISED}>,-O2,-O0>)
-  target_link_libraries(${target} PUBLIC
-    protobuf::libprotobuf $<$<BOOL:${arg_UPB}>:protobuf::libupb>)
+  xlawire_add_generated(${target} ${folder} $<IF:$<BOOL:${arg_OPTIMISED}>,-O2,-O0> ${sources})
+  target_link_libraries(${target} PUBLIC $<$<BOOL:${arg_UPB}>:protobuf::libupb>)
 endfunction()
+
+# xlawire_add_kinds_reference(<target>)
+#
+# The same for every_kind.proto (<every_kind.pb.h>, namespace kinds_reference).
+function(xlawire_add_kinds_reference target)
+  if(TARGET ${target})
+    return()
+  endif()
+  set(support ${PROJECT_SOURCE_DIR}/tests/support)
+  set(folder ${PROJECT_BINARY_DIR}/generated/${target})
+  set(sources ${folder}/every_kind.pb.h ${folder}/every_kind.pb.cc)
+  file(MAKE_DIRECTORY ${folder})
+  add_custom_command(OUTPUT ${sources} DEPENDS ${support}/every_kind.proto VERBATIM
+    COMMAND protobuf::protoc -I${support} --cpp_out=${folder} every_kind.proto)
+  xlawire_add_generated(${target} ${folder} -O0 ${sources})
+endfunction()
+
+# The codec of every message, compiled once: "support/registry.hpp" reaches it by name, and
+# "support/compiled_codecs.hpp" by type.
+add_library(xlawire_registry OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_LIST_DIR}/registry.cpp)
+target_link_libraries(xlawire_registry PUBLIC xlawire_support)

@@ -1,0 +1,95 @@
+#include "support/registry.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+#include <vector>
+
+#include "support/all_messages.hpp"
+#include "support/compiled_codecs.hpp"
+
+XLAWIRE_FOR_COMPILED_CODECS(XLAWIRE_INSTANTIATE_CODEC);
+
+namespace xlawire::testing {
+namespace {
+
+std::unique_ptr<AnyMessage> owned(AnyMessage* message) {
+  return std::unique_ptr<AnyMessage>(message);
+}
+
+template <class M>
+struct Holder final : AnyMessage {
+  // Not `make_unique`, which would instantiate a pointer type for each message.
+  static std::unique_ptr<AnyMessage> make() { return owned(new Holder); }
+  static const M& of(const AnyMessage& other) { return static_cast<const Holder&>(other).message; }
+
+  Result<void> decode(std::string_view input, const Limits& limits) override {
+    Result<M> decoded = xlawire::decode<M>(input, limits);
+    if (!decoded) return decoded.error();
+    message = *std::move(decoded);
+    return {};
+  }
+  Result<void> merge(std::string_view input, const Limits& limits) override {
+    return xlawire::merge(message, input, Memory::heap(), limits);
+  }
+  Result<void> merge_from(const AnyMessage& other) override {
+    return xlawire::merge_from(message, of(other), Memory::heap());
+  }
+  Result<std::size_t> encode(std::string& out, const Limits& limits) const override {
+    return xlawire::encode(message, out, limits);
+  }
+  [[nodiscard]] std::size_t encoded_len() const override { return xlawire::encoded_len(message); }
+  [[nodiscard]] bool equals(const AnyMessage& other) const override { return message == of(other); }
+  [[nodiscard]] std::unique_ptr<AnyMessage> copy() const override {
+    return owned(new Holder(*this));
+  }
+
+  M message{};
+};
+
+MessageType named(const char* package, std::string name, std::unique_ptr<AnyMessage> (*make)()) {
+  for (std::size_t at = 0; (at = name.find("::")) != std::string::npos;) name.replace(at, 2, ".");
+  return {name, package + name, make};
+}
+
+template <class... Ms>
+std::vector<MessageType> all_types(TypeList<Ms...> /*xla*/) {
+  struct Maker {
+    const char* name;
+    std::unique_ptr<AnyMessage> (*make)();
+  };
+  std::vector<MessageType> types;
+  for (const Maker& xla : {Maker{detail::Described<Ms>::kList.name, Holder<Ms>::make}...}) {
+    types.push_back(named("xla.", xla.name, xla.make));
+  }
+  types.push_back(named("kinds_reference.", "Leaf", Holder<kinds::Leaf>::make));
+  types.push_back(named("kinds_reference.", "EveryKind", Holder<kinds::EveryKind>::make));
+  return types;
+}
+
+}  // namespace
+
+std::string AnyMessage::bytes() const {
+  std::string out;
+  encode(out, {}).value();
+  return out;
+}
+
+std::unique_ptr<AnyMessage> MessageType::decode(std::string_view input) const {
+  std::unique_ptr<AnyMessage> message = make();
+  message->decode(input, {}).value();
+  return message;
+}
+
+std::span<const MessageType> message_types() {
+  static const std::vector<MessageType> types = all_types(AllMessages());
+  return types;
+}
+
+const MessageType& message_type(std::string_view name) {
+  const auto types = message_types();
+  const auto found = std::ranges::find(types, name, &MessageType::name);
+  if (found == types.end()) throw std::out_of_range("no message type " + std::string(name));
+  return *found;
+}
+
+}  // namespace xlawire::testing
