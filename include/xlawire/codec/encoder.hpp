@@ -81,13 +81,16 @@ struct Encoder {
     static_assert(Out::kBackward);
     constexpr auto& kHot = Layout<M>::kHot;
     const Table& table = table_of<M, typename Out::Operation>();
-    const bool has_cold = has_cold_fields<M>(message);
-    if (has_cold) [[unlikely]] {
+    std::array<std::uint64_t, Layout<M>::kWords> cold{};
+    if (has_cold_fields<M>(message)) [[unlikely]] {
       at = put_unknown(out, at, table, message, depth);
-      at = put_range(out, at, table, message, depth, kHot.back() + 1, table.count);
+      if constexpr (kHot.size() != Layout<M>::kCount) {
+        for (std::size_t i = 0; i != cold.size(); ++i) cold[i] = Layout<M>::kSetFields[i](message);
+      }
     }
+    at = put_cold<M, kHot.back() + 1, Layout<M>::kCount>(out, at, message, depth, cold);
     [&]<std::size_t... Step>(std::index_sequence<Step...> /*steps*/) XLAWIRE_INLINE_LAMBDA {
-      ((at = put_hot_field<M, kHot.size() - 1 - Step>(out, at, message, depth, has_cold)), ...);
+      ((at = put_hot_field<M, kHot.size() - 1 - Step>(out, at, message, depth, cold)), ...);
     }(std::make_index_sequence<kHot.size()>());
     return at;
   }
@@ -137,54 +140,88 @@ struct Encoder {
   /// Writes a hot field, and the other fields between it and the hot one before.
   template <class M, std::size_t Hot>
   XLAWIRE_INLINE static Cursor put_hot_field(Out& out, Cursor at, const Byte* message,
-                                             std::uint32_t depth, bool has_cold) noexcept {
+                                             std::uint32_t depth, const auto& cold) noexcept {
     constexpr std::size_t kIndex = Layout<M>::kHot[Hot];
     constexpr std::size_t kFirstCold = Hot == 0 ? 0 : Layout<M>::kHot[Hot - 1] + 1;
     using F = FieldAt<M, kIndex>;
     constexpr Entry kField = Layout<M>::kEntries[kIndex];
     const Table& table = table_of<M, typename Out::Operation>();
-    if (is_nonzero(message, Layout<M>::kProbes[kIndex])) {
+    if (may_be_set(message, Layout<M>::kProbes[kIndex])) {
       using Known = std::conditional_t<F::kType == FieldType::kMessage, typename F::Value, void>;
       at = put_field<Known>(out, at, table, kField, message, depth);
     }
-    if (kFirstCold != kIndex && has_cold) [[unlikely]] {
-      at = put_range(out, at, table, message, depth, kFirstCold, kIndex);
+    return put_cold<M, kFirstCold, kIndex>(out, at, message, depth, cold);
+  }
+
+  /// Writes those fields from `First` to before `End` that have their bit in `cold`.
+  template <class M, std::size_t First, std::size_t End>
+  XLAWIRE_INLINE static Cursor put_cold(Out& out, Cursor at, const Byte* message,
+                                        std::uint32_t depth, const auto& cold) noexcept {
+    if constexpr (First == End) {
+      return at;
+    } else {
+      constexpr std::size_t kBase = (End - 1) / 64 * 64;
+      constexpr std::size_t kFrom = std::max(First, kBase);
+      constexpr std::uint64_t kBits = (~std::uint64_t{0} >> (64 - (End - kFrom)))
+                                      << (kFrom - kBase);
+      if (const std::uint64_t mask = cold[kBase / 64] & kBits; mask != 0) [[unlikely]] {
+        const Table& table = table_of<M, typename Out::Operation>();
+        at = put_bits(out, at, table, message, depth, table.entries + kBase, mask);
+      }
+      return put_cold<M, First, kFrom>(out, at, message, depth, cold);
     }
+  }
+
+  XLAWIRE_NOINLINE static Cursor put_bits(Out& out, Cursor at, const Table& table,
+                                          const Byte* message, std::uint32_t depth,
+                                          const Entry* entries, std::uint64_t mask) noexcept {
+    for_each_bit<true>(entries, mask, [&](const Entry& field) XLAWIRE_INLINE_LAMBDA {
+      return at = put_any(out, at, table, field, message, depth), true;
+    });
     return at;
   }
 
   XLAWIRE_NOINLINE static Cursor put_by_table(Out& out, Cursor at, const Table& table,
                                               const Byte* message, std::uint32_t depth) noexcept {
     if (Out::kBackward) at = put_unknown(out, at, table, message, depth);
-    at = put_range(out, at, table, message, depth, 0, table.count);
+    for_each_set_field<Out::kBackward>(
+        table, message, [&](const Entry& field) XLAWIRE_INLINE_LAMBDA {
+          return at = put_any(out, at, table, field, message, depth), true;
+        });
     return Out::kBackward ? at : put_unknown(out, at, table, message, depth);
   }
 
-  static Cursor put_unknown(Out& out, Cursor at, const Table& table, const Byte* message,
-                            std::uint32_t depth) noexcept {
+  /// Options are mostly single flags and integers, which need no call.
+  XLAWIRE_INLINE static Cursor put_any(Out& out, Cursor at, const Table& table, const Entry& field,
+                                       const Byte* message, std::uint32_t depth) noexcept {
+    const auto put = [&](FieldType type) XLAWIRE_INLINE_LAMBDA {
+      return out.number(at, make_tag(field.number, WireType::kVarint),
+                        load_number(type, message + field.offset));
+    };
+    if (!kSmallCode && field.label() < Label::kCase) {
+      if (field.type() == FieldType::kBool) return put(FieldType::kBool);
+      if (field.type() == FieldType::kInt64) return put(FieldType::kInt64);
+      if (field.type() == FieldType::kInt32) return put(FieldType::kInt32);
+    }
+    return put_other(out, at, table, field, message, depth);
+  }
+
+  XLAWIRE_NOINLINE static Cursor put_other(Out& out, Cursor at, const Table& table,
+                                           const Entry& field, const Byte* message,
+                                           std::uint32_t depth) noexcept {
+    return put_field<void>(out, at, table, field, message, depth);
+  }
+
+  XLAWIRE_INLINE static Cursor put_unknown(Out& out, Cursor at, const Table& table,
+                                           const Byte* message, std::uint32_t depth) noexcept {
     if (!table.keeps_unknown_fields()) return at;
     const Handle unknown = handle_at(message + table.unknown_offset);
-    if (!unknown) return at;
+    return unknown ? put_unknown(out, at, unknown, depth) : at;
+  }
+  XLAWIRE_NOINLINE static Cursor put_unknown(Out& out, Cursor at, Handle unknown,
+                                             std::uint32_t depth) noexcept {
     if (nests_too_deep(unknown, depth)) out.fail(ErrorCode::kTooDeep);
     return out.raw(at, unknown.data(), unknown.size());
-  }
-
-  XLAWIRE_INLINE static std::size_t in_order(std::size_t step, std::size_t first,
-                                             std::size_t end) noexcept {
-    return Out::kBackward ? end - 1 - step : first + step;
-  }
-
-  XLAWIRE_NOINLINE static Cursor put_range(Out& out, Cursor at, const Table& table,
-                                           const Byte* message, std::uint32_t depth,
-                                           std::size_t first, std::size_t end) noexcept {
-    const bool is_map_entry = !table.keeps_unknown_fields();
-    for (std::size_t step = 0; step != end - first; ++step) {
-      const std::size_t index = in_order(step, first, end);
-      if (is_map_entry || may_be_set(table, index, message)) {
-        at = put_field<void>(out, at, table, table.entries[index], message, depth);
-      }
-    }
-    return at;
   }
 
   /// Needs a field that may be set. `Known` is the sub-message's type, or `void`.
@@ -203,10 +240,16 @@ struct Encoder {
       const std::uint32_t tag = make_tag(field.number, WireType::kLengthDelimited);
       return count == 0 ? at : out.packed(at, tag, field.type(), values, count);
     }
-    const std::size_t width = table.element_size(field);
+    std::size_t width = 0;
+    if constexpr (std::is_void_v<Known>) {
+      width = table.element_size(field);
+    } else {
+      width =
+          field.label() == Label::kMap ? sizeof(Handle) : sizeof(typename Described<Known>::Struct);
+    }
     for (std::size_t step = 0; step != count; ++step) {
-      at =
-          put_value<Known>(out, at, table, field, values + in_order(step, 0, count) * width, depth);
+      at = put_value<Known>(out, at, table, field,
+                            values + (Out::kBackward ? count - 1 - step : step) * width, depth);
     }
     return at;
   }

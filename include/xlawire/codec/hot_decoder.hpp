@@ -75,7 +75,7 @@ struct HotDecoder {
   template <std::uint32_t Tag>
   XLAWIRE_INLINE static bool has_tag(const Byte* p) noexcept {
     if constexpr (Tag < 0x80) return *p == Tag;
-    return load_little<std::uint16_t>(p) == ((Tag & 0x7f) | 0x80 | ((Tag >> 7) << 8));
+    return load_little<std::uint16_t>(p) == two_byte_varint(Tag);
   }
 
   /// Reads a length of one or two bytes, and checks the payload against `end`. The tag before it

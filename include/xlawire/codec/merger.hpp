@@ -36,7 +36,7 @@ class Merger {
   }
 
  private:
-  static constexpr std::size_t kSmallArena = std::size_t{64} << 10;
+  static constexpr std::size_t kSmallArena = std::size_t{8} << 10;
 
   template <class Stored, std::uint8_t CaseIndex, class T>
   bool member(T& to, T& from) noexcept {
@@ -55,7 +55,7 @@ class Merger {
     requires std::is_scalar_v<T>
   static bool merge(T& to, T from) noexcept {
     // By bits, since -0.0 is not the default.
-    if (std::memcmp(&from, &default_value<T>(), sizeof from) != 0) to = from;
+    if (may_be_set(reinterpret_cast<const Byte*>(&from), {0, sizeof from})) to = from;
     return true;
   }
   template <bool IsUtf8>

@@ -55,7 +55,7 @@ class ScratchWriter {
     } else {
       at = prepend_padded_varint(at, value);
     }
-    return prepend_tag(at, tag);
+    return prepend(at, tag);
   }
 
   XLAWIRE_INLINE Cursor text(Cursor at, std::uint32_t tag, const Byte* data, std::size_t size,
@@ -70,7 +70,7 @@ class ScratchWriter {
     if (is_utf8 && !is_ascii) [[unlikely]] {
       check_utf8(data, size);
     }
-    return prepend_tag(prepend_length(at, size), tag);
+    return prepend(prepend(at, size), tag);
   }
 
   XLAWIRE_INLINE Cursor packed(Cursor at, std::uint32_t tag, FieldType type, const Byte* numbers,
@@ -83,7 +83,7 @@ class ScratchWriter {
     do {
       at = prepend_padded_varint(at, load_number(type, numbers + --count * width_of(type)));
     } while (count != 0);
-    return prepend_tag(prepend_length(at, distance(at, end)), tag);
+    return prepend(prepend(at, distance(at, end)), tag);
   }
 
   XLAWIRE_NOINLINE Cursor raw(Cursor at, const Byte* data, std::size_t size) noexcept {
@@ -105,7 +105,7 @@ class ScratchWriter {
         const Byte* from = known->data;
         at = with_room(at, size) - size;
         copy_padded(at, from, size);
-        return prepend_tag(prepend_length(at, size), tag);
+        return prepend(prepend(at, size), tag);
       }
     }
     const std::size_t before = position(at);
@@ -124,9 +124,7 @@ class ScratchWriter {
     if (!failed(error_)) error_ = code;
   }
 
-  Cursor length(Cursor at, std::size_t size) noexcept {
-    return prepend_length(with_room(at, 0), size);
-  }
+  Cursor length(Cursor at, std::size_t size) noexcept { return prepend(with_room(at, 0), size); }
 
  private:
   /// Below every cursor that `with_room` returns there is room for this much more: a tag, a number
@@ -145,19 +143,12 @@ class ScratchWriter {
     std::uint32_t depth;
   };
 
-  XLAWIRE_INLINE static Cursor prepend_tag(Cursor at, std::uint32_t tag) noexcept {
-    if (tag < 0x80 || tag >= (1 << 14)) return prepend_padded_varint(at, tag);
-    store_little(at - 2, static_cast<std::uint16_t>((tag & 0x7f) | 0x80 | ((tag >> 7) << 8)));
-    return at - 2;
-  }
-
-  XLAWIRE_INLINE static Cursor prepend_length(Cursor at, std::size_t size) noexcept {
-    if (size < 0x80) [[likely]] {
-      *--at = static_cast<Byte>(size);
-      return at;
+  /// For tags and lengths, whose long forms are not worth inlining.
+  XLAWIRE_INLINE static Cursor prepend(Cursor at, std::uint64_t value) noexcept {
+    if (value < (1 << 14)) [[likely]] {
+      return prepend_padded_varint(at, value);
     }
-    if (size < (1 << 14)) return prepend_tag(at, static_cast<std::uint32_t>(size));
-    return prepend_long(at, size);
+    return prepend_long(at, value);
   }
   XLAWIRE_NOINLINE static Cursor prepend_long(Cursor at, std::uint64_t value) noexcept {
     return prepend_padded_varint(at, value);
@@ -165,7 +156,7 @@ class ScratchWriter {
 
   XLAWIRE_INLINE Cursor close(Cursor at, std::uint32_t tag, std::size_t before) noexcept {
     at = with_room(at, 0);
-    return prepend_tag(prepend_length(at, position(at) - before), tag);
+    return prepend(prepend(at, position(at) - before), tag);
   }
 
   /// Needs `size <= kSmallestReference`.

@@ -52,7 +52,10 @@ class SizeCounter {
 
  private:
   XLAWIRE_INLINE static std::size_t quick_size(std::uint64_t value) noexcept {
-    return value < 0x80 ? 1 : varint_size(value);
+    if (value < 0x80) [[likely]] {
+      return 1;
+    }
+    return varint_size(value);
   }
   XLAWIRE_INLINE static Cursor delimited(Cursor at, std::uint32_t tag, std::size_t size) noexcept {
     return at + quick_size(tag) + quick_size(size) + size;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -49,24 +50,28 @@ struct Entry {
   }
 };
 
-/// The bytes of a struct that are all zero when a field is unset.
+/// The bytes of a struct that are all zero when a field is unset; none if it is always set.
 struct Probe {
   std::uint16_t offset;
   std::uint16_t size;
 };
 
 constexpr Probe probe_of(const Entry& field) noexcept {
+  if (field.label() == Label::kAlways) return {0, 0};
   if (field.present_as != 0) return {static_cast<std::uint16_t>(field.presence_offset()), 1};
   return {
       static_cast<std::uint16_t>(field.offset),
       static_cast<std::uint16_t>(is_array(field.label()) ? sizeof(Handle) : field.value_size())};
 }
 
+using SetFields = std::uint64_t (*)(const Byte* message) noexcept;
+
 /// What a small-code build leaves out.
 struct TableExtras {
   const char* name;
   const char* const* field_names;
-  const Probe* probes;
+  /// Each gives one bit for each of 64 fields: clear only if the field is unset.
+  const SetFields* set_fields;
   /// For each field number below `indexed`, one more than the field's index; 0 if there is none.
   const std::uint16_t* index;
   std::uint32_t indexed;
@@ -126,24 +131,48 @@ const char* name_of([[maybe_unused]] const T& table, [[maybe_unused]] const Entr
   }
 }
 
-XLAWIRE_INLINE bool is_nonzero(const Byte* message, Probe probe) noexcept {
+XLAWIRE_INLINE bool may_be_set(const Byte* message, Probe probe) noexcept {
   const Byte* p = message + probe.offset;
-  if (probe.size == 1) return *p != 0;
-  return (load<std::uint32_t>(p) | load<std::uint32_t>(p + probe.size - 4)) != 0;
+  if (probe.size <= 1) return probe.size == 0 || *p != 0;
+  return probe.size == 4 ? load<std::uint32_t>(p) != 0 : load<std::uint64_t>(p) != 0;
 }
 
-/// False only if the field is unset. Not for map entries.
-template <std::derived_from<Table> T>
-XLAWIRE_INLINE bool may_be_set(const T& table, std::size_t index, const Byte* message) noexcept {
-  if constexpr (kSmallCode) {
-    return is_nonzero(message, probe_of(table.entries[index]));
-  } else if constexpr (sizeof(UnknownFields) < 8) {
-    return is_nonzero(message, table.probes[index]);
-  } else {
-    // No branch. The word stays inside the struct, which ends with its unknown fields.
-    const Probe probe = table.probes[index];
-    return load_little<std::uint64_t>(message + probe.offset) << (64 - 8 * probe.size) != 0;
+/// Calls `visit(entry)` on the entries whose bits are set in `mask`, until it returns false.
+template <bool Backward, class Visit>
+XLAWIRE_INLINE bool for_each_bit(const Entry* entries, std::uint64_t mask, Visit visit) noexcept {
+  while (mask != 0) {
+    const int bit = Backward ? 63 ^ std::countl_zero(mask) : std::countr_zero(mask);
+    mask ^= std::uint64_t{1} << bit;
+    if (!visit(entries[bit])) return false;
   }
+  return true;
+}
+
+/// Calls `visit(entry)` on each field that may be set, until it returns false. That includes all
+/// cases of a oneof that holds one, and both fields of a map entry.
+template <bool Backward, std::derived_from<Table> T, class Visit>
+XLAWIRE_INLINE bool for_each_set_field(const T& table, const Byte* message, Visit visit) noexcept {
+  const std::size_t steps = kSmallCode ? table.count : (table.count + 63U) / 64;
+  for (std::size_t step = 0; step != steps; ++step) {
+    const std::size_t i = Backward ? steps - 1 - step : step;
+    if constexpr (kSmallCode) {
+      const Entry& field = table.entries[i];
+      if (may_be_set(message, probe_of(field)) && !visit(field)) return false;
+    } else if (!for_each_bit<Backward>(table.entries + 64 * i, table.set_fields[i](message),
+                                       visit)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/// Straight code with no branch, for each message: a loop over the table is three times slower.
+template <auto Probes, std::size_t... Bit>
+XLAWIRE_NOINLINE std::uint64_t test_probes(const Byte* message) noexcept {
+  std::uint64_t even = 0;  // Two chains, as one would wait on itself.
+  std::uint64_t odd = 0;
+  (((Bit % 2 == 0 ? even : odd) |= std::uint64_t{may_be_set(message, Probes[Bit])} << Bit), ...);
+  return even | odd;
 }
 
 /// The parts of a table that are the same for every operation.
@@ -193,6 +222,20 @@ struct Layout<M, TypeList<Fields...>> {
     return probes;
   }();
 
+  static constexpr std::size_t kWords = (kCount + 63) / 64;
+
+  template <std::size_t Word>
+  static consteval SetFields tester() {
+    return []<std::size_t... Bit>(std::index_sequence<Bit...> /*bits*/) {
+      return &test_probes<std::array<Probe, sizeof...(Bit)>{kProbes[64 * Word + Bit]...}, Bit...>;
+    }(std::make_index_sequence<std::min<std::size_t>(64, kCount - 64 * Word)>());
+  }
+  template <std::size_t... Word>
+  static consteval std::array<SetFields, kWords> testers(std::index_sequence<Word...> /*words*/) {
+    return {tester<Word>()...};
+  }
+  static constexpr auto kSetFields = testers(std::make_index_sequence<kSmallCode ? 0 : kWords>());
+
   static constexpr auto kIndex = [] {
     constexpr std::uint32_t kMostIndexed = 1024;
     constexpr std::uint32_t kLast = std::max({0U, Fields::kNumber...});
@@ -209,7 +252,7 @@ struct Layout<M, TypeList<Fields...>> {
       if constexpr (kSmallCode) {
         return NoTableExtras();
       } else {
-        return TableExtras{Described<M>::kList.name, Self::kNames.data(), Self::kProbes.data(),
+        return TableExtras{Described<M>::kList.name, Self::kNames.data(), Self::kSetFields.data(),
                            Self::kIndex.data(), Self::kIndex.size()};
       }
     };
@@ -295,13 +338,13 @@ const auto& extra_of(const Table& table) noexcept {
 /// false. The field is null for the unknown fields. Not for map entries.
 template <class Visit>
 XLAWIRE_INLINE bool for_each_handle(const Table& table, Byte* message, Visit visit) noexcept {
-  for (std::size_t i = 0; i < table.count; ++i) {
-    if (!may_be_set(table, i, message)) continue;
-    Handle* handle = table.entries[i].handle_in(message);
-    if (handle != nullptr && *handle && !visit(&table.entries[i], *handle)) return false;
-  }
+  const bool all =
+      for_each_set_field<false>(table, message, [&](const Entry& field) XLAWIRE_INLINE_LAMBDA {
+        Handle* handle = field.handle_in(message);
+        return handle == nullptr || !*handle || visit(&field, *handle);
+      });
   Handle& unknown = handle_at(message + table.unknown_offset);
-  return !unknown || visit(nullptr, unknown);
+  return all && (!unknown || visit(nullptr, unknown));
 }
 
 }  // namespace xlawire::inline XLAWIRE_ABI::detail

@@ -22,8 +22,7 @@
 #include "xlawire/base/bytes.hpp"
 #include "xlawire/storage/node.hpp"
 
-namespace xlawire::inline XLAWIRE_ABI {
-namespace detail {
+namespace xlawire::inline XLAWIRE_ABI::detail {
 
 // AddressSanitizer sees inside an arena only if we mark what is not in use.
 #if defined(ASAN_POISON_MEMORY_REGION)
@@ -170,11 +169,4 @@ inline void release_arena(Block* arena) noexcept {
   }
 }
 
-}  // namespace detail
-
-/// Frees the memory, at most 64 MiB, that the library keeps for later calls.
-inline void release_free_memory() noexcept {
-  if constexpr (kHasHeap) detail::block_cache.clear();
-}
-
-}  // namespace xlawire::inline XLAWIRE_ABI
+}  // namespace xlawire::inline XLAWIRE_ABI::detail

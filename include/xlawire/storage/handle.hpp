@@ -13,6 +13,7 @@
 #include "xlawire/base/bytes.hpp"
 #include "xlawire/storage/block.hpp"
 #include "xlawire/storage/node.hpp"
+#include "xlawire/storage/node_cache.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 
@@ -67,8 +68,8 @@ class Handle {
   }
 
   XLAWIRE_NOINLINE static void release_node(Byte* node) noexcept {
-    if (origin_of(node) == Origin::kHeap) {
-      ::operator delete(node - kWithPrefix);
+    if (is_on_heap(node)) {
+      free_heap_node(node);
     } else {
       release_arena(arena_of(node));
     }
@@ -79,8 +80,7 @@ class Handle {
 
 /// The handle of a node from `allocate_growable`.
 inline Handle own(Byte* data, std::uintptr_t flags = 0) noexcept {
-  const bool on_heap = kHasHeap && origin_of(data) == Origin::kHeap;
-  return Handle(data, flags | (on_heap ? Handle::kOwner : 0));
+  return Handle(data, flags | (is_on_heap(data) ? Handle::kOwner : 0));
 }
 
 /// Every container has a handle as its only member; the codec reaches it by address.

@@ -9,6 +9,7 @@
 
 #include "xlawire/base/bytes.hpp"
 #include "xlawire/storage/node.hpp"
+#include "xlawire/storage/node_cache.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI {
 
@@ -74,15 +75,13 @@ namespace detail {
 /// An empty node of `bytes` bytes with room for `capacity` elements; null if there is no memory.
 inline Byte* allocate_growable(Memory memory, std::size_t capacity, std::size_t bytes) noexcept {
   if (bytes > kMaxNodeBytes) return nullptr;
-  const std::size_t total = kWithPrefix + align_node(bytes);
-  Byte* start = kHasHeap && memory.is_heap()
-                    ? static_cast<Byte*>(::operator new(total, std::nothrow))
-                    : memory.buffer().allocate(total);
-  if (start == nullptr) return nullptr;
-  Byte* data = start + kWithPrefix;
-  set_header(data, 0,
-             static_cast<std::uint64_t>(memory.is_heap() ? Origin::kHeap : Origin::kBuffer));
-  make_growable(data, capacity);
+  Byte* data = nullptr;
+  if (kHasHeap && memory.is_heap()) {
+    data = allocate_heap_node(bytes);
+  } else if (Byte* start = memory.buffer().allocate(kWithPrefix + align_node(bytes))) {
+    set_header(data = start + kWithPrefix, 0, static_cast<std::uint64_t>(Origin::kBuffer));
+  }
+  if (data != nullptr) make_growable(data, capacity);
   return data;
 }
 

@@ -16,9 +16,10 @@
 namespace xlawire::inline XLAWIRE_ABI::detail {
 
 enum class Origin : std::uint8_t {
-  kArena,   ///< Freed with its arena, which counts its owners.
-  kHeap,    ///< Freed by its one owner.
-  kBuffer,  ///< In the caller's memory; never freed.
+  kArena,     ///< Freed with its arena, which counts its owners.
+  kBuffer,    ///< In the caller's memory; never freed.
+  kHeap,      ///< Freed by its one owner.
+  kOwnBlock,  ///< The same for a large node, which is a block of its own.
 };
 
 inline constexpr std::size_t kNodeAlignment = 8;
@@ -56,6 +57,10 @@ XLAWIRE_INLINE void set_size(Byte* data, std::size_t size) noexcept {
 }
 
 inline Origin origin_of(const Byte* data) noexcept { return Origin(header_of(data) & kOriginMask); }
+
+inline bool is_on_heap(const Byte* data) noexcept {
+  return kHasHeap && origin_of(data) >= Origin::kHeap;
+}
 
 XLAWIRE_INLINE void set_prefix(Byte* data, std::size_t value) noexcept {
   store(data - kWithPrefix, value);

@@ -224,9 +224,10 @@ class Repeated {
     Byte* node =
         detail::allocate_growable(memory, count, detail::saturating_multiply(count, sizeof(T)));
     if (node == nullptr) return false;
-    if constexpr (kHoldsNumbers) {
-      if (handle_) std::memcpy(node, data(), size() * sizeof(T));
-    } else {
+    if (handle_ && (kHoldsNumbers || !kHasHeap || detail::is_on_heap(handle_.data()))) {
+      // Outside an arena no handle is borrowed, so bytes can move as they are.
+      std::memcpy(node, handle_.data(), size() * sizeof(T));
+    } else if constexpr (!kHoldsNumbers && kHasHeap) {
       // What a move leaves behind needs no destructor.
       for (T* to = reinterpret_cast<T*>(node); T & element : *this)
         ::new (to++) T(std::move(element));

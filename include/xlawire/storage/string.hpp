@@ -200,8 +200,8 @@ class BasicString {
   bool rebuild(Memory memory, size_type room, View head, View tail) noexcept {
     Byte* node = detail::allocate_growable(memory, room, detail::saturating_add(room, 1));
     if (node == nullptr) return false;
-    std::copy(tail.begin(), tail.end(),
-              std::copy(head.begin(), head.end(), reinterpret_cast<char*>(node)));
+    if (!head.empty()) std::memcpy(node, head.data(), head.size());
+    if (!tail.empty()) std::memcpy(node + head.size(), tail.data(), tail.size());
     handle_.replace(detail::own(node));
     shrink(head.size() + tail.size());
     return true;

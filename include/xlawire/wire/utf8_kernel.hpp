@@ -56,7 +56,8 @@ XLAWIRE_INLINE const Byte* skip_utf8(const Byte* begin, const Byte* end) noexcep
     after_ascii = ascii;
   }
   // The last character before `p` may be unfinished.
-  while (p != begin && (*--p & 0xc0) == 0x80) {
+  while (p != begin) {
+    if ((*--p & 0xc0) != 0x80) break;
   }
   return p;
 }

@@ -24,7 +24,7 @@ constexpr T zigzag_decode(T value) noexcept {
 
 constexpr std::size_t varint_size(std::uint64_t value) noexcept {
   // 9/64 stands in for 1/7, and is exact up to 64 bits.
-  return (static_cast<std::size_t>(63 - std::countl_zero(value | 1)) * 9 + 73) / 64;
+  return (static_cast<std::size_t>(63 ^ std::countl_zero(value | 1)) * 9 + 73) / 64;
 }
 
 /// Writes the shortest form, and returns its end.
@@ -34,11 +34,25 @@ inline Byte* write_varint(Byte* out, std::uint64_t value) noexcept {
   return out;
 }
 
+// Tags past field 15, and most lengths and ids, take two bytes.
+XLAWIRE_INLINE std::uint32_t two_byte_value(const Byte* p) noexcept {
+  return p[0] + (std::uint32_t{p[1]} << 7) - 0x80;
+}
+/// As a little-endian number; needs a value from 2^7 to below 2^14.
+constexpr std::uint16_t two_byte_varint(std::uint64_t value) noexcept {
+  return static_cast<std::uint16_t>(value + (value & 0x3f80) + 0x80);
+}
+
 /// Advances `p` on success. Bits past the 64th are dropped, as libprotobuf does.
 XLAWIRE_INLINE ErrorCode read_varint(const Byte*& p, const Byte* end, std::uint64_t& value,
                                      std::size_t max_size = kMaxVarintSize) noexcept {
   if (p != end && *p < 0x80) [[likely]] {
     value = *p++;
+    return ErrorCode::kNone;
+  }
+  if (!kSmallCode && end - p >= 2 && p[1] < 0x80) {
+    value = two_byte_value(p);
+    p += 2;
     return ErrorCode::kNone;
   }
   value = 0;
@@ -60,17 +74,20 @@ XLAWIRE_INLINE ErrorCode read_varint(const Byte*& p, const Byte* end, std::uint6
 /// Turns eight varint bytes into the 56 bits that they carry.
 template <class Word>
 XLAWIRE_INLINE void gather_bits(Word& word) noexcept {
-  word = (word & 0x007f007f007f007f) | ((word & 0x7f007f007f007f00) >> 1);
-  word = (word & 0x00003fff00003fff) | ((word & 0x3fff00003fff0000) >> 2);
-  word = (word & 0x000000000fffffff) | ((word >> 32) << 28);
+  word &= ~kTopBits;
+  word -= (word & 0x7f007f007f007f00) >> 1;
+  const Word odd = word & 0x3fff00003fff0000;
+  word = (word ^ odd) | (odd >> 2);
+  word = (word & 0xffffffff) | ((word >> 32) << 28);
 }
 
-/// Turns the low 56 bits into eight bytes of seven.
+/// Turns a number of at most 56 bits into eight bytes of seven.
 template <class Word>
 XLAWIRE_INLINE void scatter_bits(Word& word) noexcept {
-  word = (word & 0x000000000fffffff) | ((word & 0x00fffffff0000000) << 4);
-  word = (word & 0x00003fff00003fff) | ((word & 0x0fffc0000fffc000) << 2);
-  word = (word & 0x007f007f007f007f) | ((word & 0x3f803f803f803f80) << 1);
+  word = (word & 0x0fffffff) | ((word >> 28) << 32);
+  const Word odd = word & 0x0fffc0000fffc000;
+  word += (odd << 1) + odd;
+  word += word & 0x3f803f803f803f80;
 }
 
 /// Reads a varint of up to eight bytes, where eight can be read. Returns its size, or 0 for a
@@ -79,6 +96,10 @@ XLAWIRE_INLINE std::size_t read_padded_varint(const Byte* p, std::uint64_t& valu
   if (*p < 0x80) {
     value = *p;
     return 1;
+  }
+  if (p[1] < 0x80) {
+    value = two_byte_value(p);
+    return 2;
   }
   value = load_little<std::uint64_t>(p);
   const std::uint64_t ends = ~value & kTopBits;
@@ -95,6 +116,10 @@ XLAWIRE_INLINE Byte* prepend_padded_varint(Byte* end, std::uint64_t value) noexc
   if (value < 0x80) {
     *--end = static_cast<Byte>(value);
     return end;
+  }
+  if (value < (1 << 14)) {
+    store_little(end - 2, two_byte_varint(value));
+    return end - 2;
   }
   const std::size_t size = varint_size(value);
   if (size > 8) [[unlikely]] {

@@ -45,6 +45,7 @@ XLAWIRE_INLINE void with_constant_type(FieldType type, Work work) noexcept {
   if (type == kInt64 || type == kUint64) return work(std::integral_constant<FieldType, kInt64>());
   if (type == kInt32) return work(std::integral_constant<FieldType, kInt32>());
   if (type == kUint32) return work(std::integral_constant<FieldType, kUint32>());
+  if (type == kBool) return work(std::integral_constant<FieldType, kBool>());
   return work(type);
 }
 
@@ -70,9 +71,22 @@ XLAWIRE_INLINE const Byte* read_varints(FieldType type, const Byte* p, const Byt
     std::size_t count = 0;
     while (count < kVarintBatch && (more = distance(p, end) >= kKernelBlock + 16)) {
       const std::uint64_t tops = Lanes::top_bits(p);
+      if (tops == 0) {
+        // Flags and small numbers: a block of one-byte varints.
+        if (count != 0) break;
+        with_constant_type(type, [&, to = out](auto constant) {
+          const auto block = load<std::array<Byte, kKernelBlock>>(p);
+          for (std::size_t i = 0; i < kKernelBlock; ++i)
+            store_number(constant, to + i * width_of(constant), block[i]);
+        });
+        p += kKernelBlock;
+        out += kKernelBlock * width_of(type);
+        continue;
+      }
       const std::uint64_t pairs = tops & (tops >> 1);
       const std::uint64_t fours = pairs & (pairs >> 2);
-      if (!(more = (fours & (fours >> 4) & (pairs >> 8)) == 0)) break;  // Ten in a row.
+      more = (fours & (fours >> 4) & (pairs >> 8)) == 0;  // Not ten in a row.
+      if (!more) break;
       // The last varint to start in this block is left to the next.
       const int last_end = 63 - std::countl_zero(~tops);
       std::uint64_t starts = (~tops << 1) | 1;
@@ -124,6 +138,7 @@ XLAWIRE_INLINE void prepare_varints(FieldType type, const Byte* numbers, std::si
   std::fill_n(&lows[count], 4, 0);
   for_each_lane<Lanes>(lows, highs, count, [](auto& low, auto& high) {
     const auto top = low >> 56;
+    low &= 0x00ffffffffffffff;
     scatter_bits(low);
     // A byte continues if any later one is not zero.
     auto more = (low >> 8) | (((top | (top >> 1)) & 0x7f) << 56);
