@@ -20,7 +20,7 @@ enum class ErrorCode : std::uint8_t {
   kNone,
   kTruncated,       ///< A field runs past the end of its message.
   kBadVarint,       ///< A varint, tag or length has too many bytes.
-  kBadTag,          ///< Field number 0, or wire type 6 or 7.
+  kBadTag,          ///< Field number 0 or above 536870911, or wire type 6 or 7.
   kBadGroup,        ///< A group's end has no matching start.
   kBadPackedField,  ///< A packed field ends inside an element.
   kInvalidUtf8,

@@ -39,13 +39,14 @@ constexpr bool is_valid_tag(std::uint32_t tag) noexcept {
 
 constexpr bool failed(ErrorCode code) noexcept { return code != ErrorCode::kNone; }
 
-/// Bits past the 32nd are dropped, as libprotobuf does.
+/// Refuses bits past the 32nd, as protobuf's conformance tests demand. libprotobuf drops them, and
+/// so reads another field.
 XLAWIRE_INLINE ErrorCode read_tag(const Byte*& p, const Byte* end, std::uint32_t& tag) noexcept {
   const Byte* next = p;
   std::uint64_t value = 0;
   if (const ErrorCode code = read_varint(next, end, value, kMaxTagSize); failed(code)) return code;
   tag = static_cast<std::uint32_t>(value);
-  if (!is_valid_tag(tag)) return ErrorCode::kBadTag;
+  if (tag != value || !is_valid_tag(tag)) return ErrorCode::kBadTag;
   p = next;
   return ErrorCode::kNone;
 }
