@@ -13,12 +13,13 @@
 
 #include <array>
 #include <cstddef>
+#include <iosfwd>
 
 #include "xlawire/codec/clone.hpp"
 #include "xlawire/codec/enum.hpp"
 #include "xlawire/codec/field_list.hpp"
 
-/// Lists the fields of `Struct` in the order of their numbers, and gives it `==`.
+/// Lists the fields of `Struct` in the order of their numbers, and gives it `==` and `<<`.
 #define XLAWIRE_MESSAGE(Struct, ...)                                                             \
   template <class = void>                                                                        \
   void xlawire_is_message(::xlawire::Type<Struct>);                                              \
@@ -28,6 +29,7 @@
     return ::xlawire::detail::FieldList(#Struct,                                                 \
                                         offsetof(M, unknown_fields) __VA_OPT__(, ) __VA_ARGS__); \
   }                                                                                              \
+  using ::xlawire::detail::streaming::operator<<;                                                \
   using ::xlawire::detail::equality::operator==
 
 /// A member, with any `FieldOption`s as a third argument.
@@ -49,6 +51,7 @@
     using enum Enum;                                               \
     return std::to_array<::xlawire::NamedValue<E>>({__VA_ARGS__}); \
   }                                                                \
+  using ::xlawire::detail::streaming::operator<<;                  \
   static_assert(sizeof(Enum) == 4, "xlawire: declare the enum as enum class ... : std::int32_t")
 
 namespace xlawire::inline XLAWIRE_ABI::detail::equality {
@@ -66,3 +69,19 @@ bool operator==(const M& a, const M& b) {
 }
 
 }  // namespace xlawire::inline XLAWIRE_ABI::detail::equality
+
+namespace xlawire::inline XLAWIRE_ABI::detail {
+
+/// <xlawire/text/text.hpp> defines it for messages and enums, and only then do they have `<<`.
+template <class T>
+struct Streamer;
+
+namespace streaming {
+
+template <class T>
+auto operator<<(std::ostream& out, const T& value) -> decltype(Streamer<T>::write(out, value)) {
+  return Streamer<T>::write(out, value);
+}
+
+}  // namespace streaming
+}  // namespace xlawire::inline XLAWIRE_ABI::detail

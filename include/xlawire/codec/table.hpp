@@ -139,7 +139,7 @@ XLAWIRE_INLINE bool may_be_set(const Byte* message, Probe probe) noexcept {
 
 /// Calls `visit(entry)` on the entries whose bits are set in `mask`, until it returns false.
 template <bool Backward, class Visit>
-XLAWIRE_INLINE bool for_each_bit(const Entry* entries, std::uint64_t mask, Visit visit) noexcept {
+XLAWIRE_INLINE bool for_each_bit(const Entry* entries, std::uint64_t mask, Visit visit) {
   while (mask != 0) {
     const int bit = Backward ? 63 ^ std::countl_zero(mask) : std::countr_zero(mask);
     mask ^= std::uint64_t{1} << bit;
@@ -151,7 +151,7 @@ XLAWIRE_INLINE bool for_each_bit(const Entry* entries, std::uint64_t mask, Visit
 /// Calls `visit(entry)` on each field that may be set, until it returns false. That includes all
 /// cases of a oneof that holds one, and both fields of a map entry.
 template <bool Backward, std::derived_from<Table> T, class Visit>
-XLAWIRE_INLINE bool for_each_set_field(const T& table, const Byte* message, Visit visit) noexcept {
+XLAWIRE_INLINE bool for_each_set_field(const T& table, const Byte* message, Visit visit) {
   const std::size_t steps = kSmallCode ? table.count : (table.count + 63U) / 64;
   for (std::size_t step = 0; step != steps; ++step) {
     const std::size_t i = Backward ? steps - 1 - step : step;

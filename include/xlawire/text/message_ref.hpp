@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
+#include <string_view>
 
 #include "xlawire/text/schema.hpp"
 
@@ -33,22 +35,21 @@ XLAWIRE_INLINE Values values_of(const Schema& schema, const FieldSchema& field,
     is_set = message[entry.presence_offset()] == entry.present_as;
   } else if (entry.label() == Label::kPlain) {
     is_set = is_text(entry.type()) ? handle_at(member).size() != 0
-                                   : is_nonzero(message, probe_of(entry));
+                                   : may_be_set(message, probe_of(entry));
   }
   return {member, is_set ? 1U : 0U};
 }
 
-/// Calls `visit(field, values)` on each field that `encode` would write, in order.
+/// Calls `visit(field, values)` on each field that `encode` would write, until it returns false.
 template <class Visit>
-XLAWIRE_INLINE void for_each_set_field(const Schema& schema, const Byte* message, Visit visit) {
-  if (message == nullptr) return;
+XLAWIRE_INLINE bool for_each_written_field(const Schema& schema, const Byte* message, Visit visit) {
   const Table& table = *schema.table;
-  const bool is_map_entry = schema.is_map_entry();
-  for (std::size_t i = 0, count = table.count; i != count; ++i) {
-    if (!is_map_entry && !may_be_set(table, i, message)) continue;
-    const Values values = values_of(schema, schema.fields[i], message);
-    if (values.count != 0) visit(schema.fields[i], values);
-  }
+  return message == nullptr ||
+         for_each_set_field<false>(table, message, [&](const Entry& entry) XLAWIRE_INLINE_LAMBDA {
+           const FieldSchema& field = schema.fields.data()[&entry - table.entries];
+           const Values values = values_of(schema, field, message);
+           return values.count == 0 || visit(field, values);
+         });
 }
 
 /// The struct behind one value of a message field; null for a default message.
@@ -60,6 +61,12 @@ inline const Byte* message_at(const FieldSchema& field, const Byte* value) noexc
 inline ByteSpan text_at(const Byte* value) noexcept {
   const Handle text = handle_at(value);
   return {text.data(), text.size()};
+}
+
+/// Empty unless the field is an enum and the value has a name.
+XLAWIRE_INLINE std::string_view enum_name_at(const FieldSchema& field, const Byte* value) noexcept {
+  return field.enum_values.empty() ? std::string_view()
+                                   : field.enum_name(load<std::int32_t>(value));
 }
 
 }  // namespace detail
@@ -109,5 +116,19 @@ struct FieldRef {
   /// Below `message.count(field)`, or `kAll`.
   std::size_t index = kAll;
 };
+
+namespace detail {
+
+/// A number or string with no presence always has a value, if only the default.
+inline Values values_of(const FieldRef& part) noexcept {
+  const Values all = values_of(part.message.schema(), part.field, part.message.data());
+  if (all.count == 0 && part.field.entry.label() == Label::kPlain && part.field.child == nullptr) {
+    return {kZeros<sizeof(std::uint64_t)>.data(), 1};
+  }
+  if (part.index == FieldRef::kAll) return all;
+  return part.index < all.count ? Values{all[part.index], 1} : Values();
+}
+
+}  // namespace detail
 
 }  // namespace xlawire::inline XLAWIRE_ABI

@@ -192,7 +192,7 @@ constinit const std::array<FieldSchema, sizeof...(Fields)>
 
 }  // namespace detail
 
-/// Constant data; no code is instantiated for `M`.
+/// Constant data, so it takes no time to get.
 template <Message M>
 constexpr const Schema& schema_of() noexcept {
   return detail::Schemas<M>::kSchema;

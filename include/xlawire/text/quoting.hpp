@@ -1,0 +1,135 @@
+// Strings between double quotes. All that is written is printable ASCII, so it is safe on a
+// terminal whatever the string holds.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string_view>
+
+#include "xlawire/text/numbers.hpp"
+#include "xlawire/wire/utf8.hpp"
+
+namespace xlawire::inline XLAWIRE_ABI::detail {
+
+constexpr bool is_printable(Byte c) noexcept { return c >= 0x20 && c < 0x7f; }
+
+/// Needs a valid UTF-8 character of `size` bytes.
+inline std::uint32_t code_point_at(const Byte* p, std::size_t size) noexcept {
+  std::uint32_t code = size == 1 ? *p : *p & (0x7fU >> size);
+  for (std::size_t i = 1; i != size; ++i) code = (code << 6) | (p[i] & 0x3fU);
+  return code;
+}
+
+/// Quotes what `convert(p, stop, at)` writes at `at`: at most six bytes for each that it reads. It
+/// advances `p` to `stop`, or through the character there, and returns the end of its output.
+template <class Convert>
+XLAWIRE_INLINE void put_quoted(ChunkWriter& out, ByteSpan text, Convert convert) {
+  constexpr std::size_t kSlice = 3 * 256;  // Whole groups of base64.
+  out.put('"');
+  const Byte* end = text.data() + text.size();
+  for (const Byte* p = text.data(); p != end && !out.stopped();) {
+    const std::size_t size = std::min(distance(p, end), kSlice);
+    out.put_with(6 * (size + 1), [&](char* at) { return convert(p, p + size, at); });
+  }
+  out.put('"');
+}
+
+struct CEscape {
+  std::array<char, 4> spelling;
+  std::uint32_t size;
+};
+
+inline constexpr auto kCEscapes = [] {
+  constexpr std::string_view kNamed = "\n\r\t\"'\\";
+  std::array<CEscape, 256> escapes{};
+  for (unsigned byte = 0; byte != escapes.size(); ++byte) {
+    const auto c = static_cast<char>(byte);
+    const auto octal = [byte](unsigned shift) { return "01234567"[(byte >> shift) & 7]; };
+    if (const std::size_t named = kNamed.find(c); named != std::string_view::npos) {
+      escapes[byte] = {{'\\', "nrt\"'\\"[named]}, 2};
+    } else if (is_printable(static_cast<Byte>(byte))) {
+      escapes[byte] = {{c}, 1};
+    } else {
+      escapes[byte] = {{'\\', octal(6), octal(3), octal(0)}, 4};
+    }
+  }
+  return escapes;
+}();
+
+/// Any bytes, with the escapes that libprotobuf's text format uses.
+inline void put_c_string(ChunkWriter& out, ByteSpan text) {
+  put_quoted(out, text, [](const Byte*& p, const Byte* stop, char* at) {
+    for (const Byte c : ByteSpan(std::exchange(p, stop), stop)) {
+      std::memcpy(at, kCEscapes[c].spelling.data(), 4);
+      at += kCEscapes[c].size;
+    }
+    return at;
+  });
+}
+
+inline char* write_json_escape(char* at, std::uint32_t code) noexcept {
+  constexpr std::string_view kNamed = "\b\f\n\r\t\"\\";
+  if (code > 0xffff) {
+    at = write_json_escape(at, 0xd800 + ((code - 0x10000) >> 10));
+    code = 0xdc00 + (code & 0x3ff);
+  }
+  *at++ = '\\';
+  const std::size_t named = code < 0x80 ? kNamed.find(static_cast<char>(code)) : kNamed.size();
+  if (named < kNamed.size()) return *at = "bfnrt\"\\"[named], at + 1;
+  *at++ = 'u';
+  return write_hex(at, code, 4);
+}
+
+/// Needs valid UTF-8. Like libprotobuf it escapes `<` and `>`, so that it cannot end an HTML
+/// script.
+inline void put_json_string(ChunkWriter& out, ByteSpan text) {
+  static constexpr auto kIsPlain = [] {
+    std::array<bool, 256> plain{};
+    for (Byte c = ' '; is_printable(c); ++c)
+      plain[c] = c != '"' && c != '\\' && c != '<' && c != '>';
+    return plain;
+  }();
+  const Byte* end = text.data() + text.size();
+  put_quoted(out, text, [end](const Byte*& next, const Byte* stop, char* at) {
+    const Byte* p = next;
+    while (p < stop) {
+      if (kIsPlain[*p]) [[likely]] {
+        *at++ = static_cast<char>(*p++);
+      } else {
+        const std::size_t size = utf8_character_size(p, end);
+        at = write_json_escape(at, code_point_at(p, size));
+        p += size;
+      }
+    }
+    next = p;
+    return at;
+  });
+}
+
+/// The standard alphabet, with padding.
+inline void put_base64(ChunkWriter& out, ByteSpan bytes) {
+  put_quoted(out, bytes, [](const Byte*& next, const Byte* stop, char* at) {
+    const auto write_group = [&at](const Byte* group) {
+      constexpr std::string_view kDigits =
+          "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+      const unsigned bits = unsigned{group[0]} << 16 | unsigned{group[1]} << 8 | group[2];
+      store(at, std::array{kDigits[bits >> 18], kDigits[(bits >> 12) & 63],
+                           kDigits[(bits >> 6) & 63], kDigits[bits & 63]});
+      at += 4;
+    };
+    const Byte* p = std::exchange(next, stop);
+    for (; stop - p >= 3; p += 3) write_group(p);
+    if (p != stop) {
+      const bool has_two = stop - p == 2;
+      write_group(std::array<Byte, 3>{p[0], has_two ? p[1] : Byte{0}, 0}.data());
+      at[-1] = '=';
+      if (!has_two) at[-2] = '=';
+    }
+    return at;
+  });
+}
+
+}  // namespace xlawire::inline XLAWIRE_ABI::detail

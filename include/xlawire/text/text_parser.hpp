@@ -1,0 +1,301 @@
+// Turns text format into an encoding, which the decoder then stores. It checks all that the decoder
+// would but for memory, so that each error has a line and a column.
+//
+// Throughout, `depth` is the number of levels still allowed below the message at hand.
+#pragma once
+
+#include <algorithm>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "xlawire/base/result.hpp"
+#include "xlawire/text/marks.hpp"
+#include "xlawire/text/number_literal.hpp"
+#include "xlawire/text/scanner.hpp"
+#include "xlawire/text/schema.hpp"
+#include "xlawire/text/string_literal.hpp"
+#include "xlawire/text/wire_builder.hpp"
+
+namespace xlawire::inline XLAWIRE_ABI::detail {
+
+class TextParser {
+ public:
+  explicit TextParser(std::string_view text) noexcept : in_(text) {}
+
+  /// Call once, or else `locate`.
+  Result<std::string, TextError> parse(const Schema& schema, std::uint32_t depth) {
+    if (!in_.start() || !read_fields(schema, nullptr, depth)) return in_.error();
+    return out_.take();
+  }
+
+  /// Places the decoder's `error` on what `parse` gave at about the field that it arose in.
+  XLAWIRE_COLD TextError locate(const Schema& schema, std::uint32_t depth, const Error& error) {
+    stop_at_ = error.offset;
+    (void)parse(schema, depth);
+    in_.fail(TextErrorCode::kMemory, in_.position(), {describe(error.code)});
+    return in_.error();
+  }
+
+ private:
+  /// The numbers that a repeated field is given in a row become one packed field.
+  struct Run {
+    const FieldSchema* field = nullptr;
+    std::size_t start = 0;
+  };
+
+  /// What may nest below a numbered field.
+  struct Room {
+    std::uint32_t groups;
+    std::uint32_t messages;
+  };
+
+  static constexpr bool opens_block(char c) noexcept { return c == '{' || c == '<'; }
+
+  /// Calls `read_one()` on each field up to the bracket that matches `opener`, or if that is null,
+  /// up to the end of the text.
+  template <class ReadOne>
+  XLAWIRE_INLINE bool read_block(const char* opener, ReadOne read_one) {
+    while (is_in_word(in_.peek())) {
+      if (out_.size() >= stop_at_ || !read_one()) return false;
+      if (!in_.accept(';')) in_.accept(',');
+    }
+    const bool is_closed =
+        opener == nullptr ? in_.at_end() : in_.accept(*opener == '{' ? '}' : '>');
+    return is_closed || fail_to_close(opener);
+  }
+
+  XLAWIRE_COLD bool fail_to_close(const char* opener) {
+    if (opener == nullptr) return in_.expected("a field name");
+    return in_.expected(concatenate({"a field name or the ", *opener == '{' ? "'}'" : "'>'",
+                                     " for line ", std::to_string(in_.line_of(opener))}));
+  }
+
+  XLAWIRE_COLD bool fail_too_deep() {
+    return in_.fail(TextErrorCode::kTooDeep, in_.position(), {describe(ErrorCode::kTooDeep)});
+  }
+
+  bool read_fields(const Schema& schema, const char* opener, std::uint32_t depth) {
+    const std::size_t given = given_.size();
+    for (std::size_t bits = 0; bits < schema.fields.size(); bits += 64) given_.push_back(0);
+    Run run;
+    const bool ok = read_block(opener, [&]() XLAWIRE_INLINE_LAMBDA {
+      const std::string_view name = in_.word();
+      const FieldSchema* field = schema.find(name);
+      if (field != run.field) end_run(run);
+      if (field == nullptr) return read_unknown(schema, depth);
+      if (!field->is_repeated() && !mark_given(given, *field))
+        return fail_duplicate(schema, *field);
+      in_.skip(name);
+      return read_field(*field, run, depth);
+    });
+    end_run(run);
+    given_.resize(given);
+    return ok;
+  }
+
+  XLAWIRE_INLINE void end_run(Run& run) {
+    if (run.field != nullptr) out_.close(run.start);
+    run.field = nullptr;
+  }
+
+  /// False if the field's member has been given before.
+  XLAWIRE_INLINE bool mark_given(std::size_t first_word, const FieldSchema& field) noexcept {
+    std::uint64_t& word = given_[first_word + field.member / 64];
+    const std::uint64_t bit = std::uint64_t{1} << (field.member % 64);
+    return (std::exchange(word, word | bit) & bit) == 0;
+  }
+
+  XLAWIRE_COLD bool fail_duplicate(const Schema& schema, const FieldSchema& field) {
+    std::string others;
+    for (const FieldSchema& other : schema.fields) {
+      if (other.member == field.member && &other != &field)
+        others += concatenate({", '", other.name, "'"});
+    }
+    if (others.empty()) {
+      return in_.fail(TextErrorCode::kDuplicate, in_.position(),
+                      {"'", field.name, "' is given twice, but is not repeated"});
+    }
+    return in_.fail(TextErrorCode::kDuplicate, in_.position(),
+                    {"a oneof is given twice: only one of '", field.name, "'", others, " fits"});
+  }
+
+  /// Reads what follows a field's name.
+  XLAWIRE_INLINE bool read_field(const FieldSchema& field, Run& run, std::uint32_t depth) {
+    if (!in_.accept(':') && field.child == nullptr) return fail_without_colon(field);
+    if (field.is_repeated() && is_number(field.type()) && run.field == nullptr) {
+      run = {&field, out_.open(field.number())};
+    }
+    const bool is_list = field.is_repeated() && in_.accept('[');
+    if (is_list && in_.accept(']')) return true;
+    do {
+      if (!read_value(field, depth)) return false;
+    } while (is_list && in_.accept(','));
+    return !is_list || in_.accept(']') || in_.expected("',' or ']'");
+  }
+
+  XLAWIRE_COLD bool fail_without_colon(const FieldSchema& field) {
+    if (field.type() != FieldType::kBytes || !opens_block(in_.peek())) return in_.expected("':'");
+    return in_.fail(TextErrorCode::kSyntax, in_.position(),
+                    {"'", field.name,
+                     "' is kept as bytes, so a message in it must be given encoded, as a string"});
+  }
+
+  XLAWIRE_INLINE bool read_value(const FieldSchema& field, std::uint32_t depth) {
+    if (is_number(field.type())) return read_number(field);
+    const char* token = in_.position();
+    const std::size_t start = out_.open(field.number());
+    if (field.child != nullptr) {
+      if (!opens_block(in_.peek())) return in_.expected("'{'");
+      if (depth == 0) return fail_too_deep();
+      in_.move_to(token + 1);
+      if (!read_fields(*field.child, token, depth - 1)) return false;
+    } else {
+      if (!read_strings(in_, out_)) return false;
+      const ByteSpan text = out_.since(start);
+      const Byte* end = text.data() + text.size();
+      if (field.type() == FieldType::kString && find_invalid_utf8(text.data(), end) != end) {
+        return in_.fail(TextErrorCode::kEncoding, token, {"invalid UTF-8 in '", field.name, "'"});
+      }
+    }
+    out_.close(start);
+    return true;
+  }
+
+  XLAWIRE_INLINE bool read_number(const FieldSchema& field) {
+    const FieldType type = field.type();
+    std::uint64_t bits = 0;
+    const auto read = [&]<class T>(T /*zero*/) {
+      if constexpr (std::same_as<T, bool>) {
+        return read_bool(in_, bits);
+      } else if constexpr (std::floating_point<T>) {
+        return read_float<T>(in_, bits);
+      } else {
+        return read_integer<T>(in_, bits);
+      }
+    };
+    const bool is_name = !field.enum_values.empty() && !is_digit(in_.peek()) && in_.peek() != '-';
+    if (!(is_name ? read_enum_name(field, bits) : with_number_type(type, read))) return false;
+    if (type == FieldType::kSint32 || type == FieldType::kSint64) {
+      bits = zigzag_encode(static_cast<std::int64_t>(bits));
+    }
+    if (!field.is_repeated()) out_.put_tag(field.number(), wire_type_of(type));
+    out_.put_number(wire_type_of(type), bits);
+    return true;
+  }
+
+  bool read_enum_name(const FieldSchema& field, std::uint64_t& bits) {
+    const std::string_view name = in_.word();
+    const auto found = std::ranges::find(field.enum_values, name, &EnumValue::name);
+    if (found == field.enum_values.end()) {
+      if (name.empty()) return in_.expected("the name or number of an enum value");
+      return in_.fail(TextErrorCode::kUnknownName, in_.position(),
+                      {"'", field.name, "' has no value ", in_.describe_token()});
+    }
+    bits = static_cast<std::uint64_t>(found->number);
+    in_.skip(name);
+    return true;
+  }
+
+  /// Reads a field whose name is none of the schema's, and so must be a number.
+  XLAWIRE_NOINLINE bool read_unknown(const Schema& schema, std::uint32_t depth) {
+    const char* token = in_.position();
+    if (!is_digit(*token) || schema.is_map_entry()) {
+      return in_.fail(TextErrorCode::kUnknownName, token,
+                      {schema.is_map_entry() ? "a map's entry" : schema.name, " has no field ",
+                       in_.describe_token()});
+    }
+    std::uint32_t tag = 0;
+    if (!read_numbered({depth, kMaxGuessedDepth}, tag)) return false;
+    const FieldSchema* known = schema.find(number_of(tag));
+    const bool stays_unknown =
+        known == nullptr ||
+        (wire_type_of(tag) != wire_type_of(known->type()) &&
+         !(known->is_repeated() && wire_type_of(tag) == WireType::kLengthDelimited));
+    return stays_unknown || in_.fail(TextErrorCode::kAmbiguous, token,
+                                     {"give this field by its name, '", known->name, "'"});
+  }
+
+  /// Reads a field in the forms that the printer gives an unknown one, which tell its wire type.
+  bool read_numbered(Room room, std::uint32_t& tag) {
+    std::uint64_t value = 0;
+    if (!is_digit(in_.peek()) || in_.peek() == '0') return in_.expected("a field number");
+    if (!read_magnitude(in_, kMaxFieldNumber, value)) return false;
+    const auto number = static_cast<std::uint32_t>(value);
+    const bool has_colon = in_.accept(':');
+    if (opens_block(in_.peek())) return read_numbered_block(number, room, tag);
+    if (!has_colon) return in_.expected("':'");
+
+    if (is_quote(in_.peek())) {
+      tag = make_tag(number, WireType::kLengthDelimited);
+      const std::size_t start = out_.open(number);
+      if (!read_strings(in_, out_)) return false;
+      out_.close(start, WireBuilder::Length::kShortest);
+      return true;
+    }
+    const std::string_view word = in_.word();
+    const std::size_t hex_digits = word.starts_with("0x") ? word.size() - 2 : 0;
+    const WireType type = hex_digits == 8    ? WireType::kFixed32
+                          : hex_digits == 16 ? WireType::kFixed64
+                                             : WireType::kVarint;
+    const bool is_decimal = word == "0" || (is_digit(in_.peek()) && in_.peek() != '0');
+    if (type == WireType::kVarint && !is_decimal) {
+      return in_.fail(
+          TextErrorCode::kAmbiguous, in_.position(),
+          {"a numbered field takes an unsigned decimal, 0x and 8 or 16 digits, a string "
+           "or a block"});
+    }
+    if (!read_integer<std::uint64_t>(in_, value)) return false;
+    tag = make_tag(number, type);
+    out_.put_tag(number, type);
+    out_.put_number(type, value);
+    return true;
+  }
+
+  bool read_numbered_block(std::uint32_t number, Room room, std::uint32_t& tag) {
+    const char* opener = in_.position();
+    const std::string_view mark = in_.comment_after(opener + 1);
+    const bool is_group = mark == kGroupMark;
+    if (!is_group && mark != kMessageMark) {
+      return in_.fail(
+          TextErrorCode::kAmbiguous, opener,
+          {"a numbered block does not tell what bytes it stands for; end this line with '",
+           kMessageMark, "' or '", kGroupMark, "'"});
+    }
+    if (is_group && room.groups == 0 && room.messages == kMaxGuessedDepth) return fail_too_deep();
+    if ((is_group ? room.groups : room.messages) == 0) {
+      return in_.fail(TextErrorCode::kTooDeep, opener,
+                      {"this block cannot nest in a numbered message; give that as a string"});
+    }
+    const Room inside =
+        is_group ? Room{room.groups - 1, room.messages} : Room{0, room.messages - 1};
+    const auto read_inside = [&] {
+      in_.move_to(opener + 1);
+      std::uint32_t inner_tag = 0;
+      return read_block(opener, [&] { return read_numbered(inside, inner_tag); });
+    };
+
+    tag = make_tag(number, is_group ? WireType::kStartGroup : WireType::kLengthDelimited);
+    if (is_group) {
+      out_.put_tag(number, WireType::kStartGroup);
+      if (!read_inside()) return false;
+      out_.put_tag(number, WireType::kEndGroup);
+    } else {
+      const std::size_t start = out_.open(number);
+      if (!read_inside()) return false;
+      out_.close(start, WireBuilder::Length::kShortest);
+    }
+    return true;
+  }
+
+  Scanner in_;
+  WireBuilder out_;
+  /// For each open message, a bit for each member that has been given.
+  std::vector<std::uint64_t> given_;
+  std::size_t stop_at_ = kSizeMax;
+};
+
+}  // namespace xlawire::inline XLAWIRE_ABI::detail
