@@ -22,6 +22,7 @@ function(xlawire_add_fuzzer name)
 endfunction()
 
 # The fuzzers, one to a line.
+xlawire_add_fuzzer(view view.cpp ../tests/view/agreement.cpp)
 
 get_directory_property(names fuzzer_names)
 list(JOIN names "\n" names)

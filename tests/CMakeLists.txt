@@ -17,3 +17,4 @@ endfunction()
 xlawire_add_test(tensor_test tensor/files_test.cpp tensor/literal_test.cpp tensor/shape_test.cpp)
 
 add_subdirectory(conformance)
+xlawire_add_test(view_test view/view_test.cpp view/agreement.cpp LIBRARIES xlawire_registry)

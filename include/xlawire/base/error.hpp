@@ -31,6 +31,9 @@ enum class ErrorCode : std::uint8_t {
   kOutputTooSmall,  ///< See `Error::required` and `Error::available`.
   kEndOfInput,      ///< A run of messages has ended cleanly.
   kCutOff,          ///< A run of messages ends inside a message.
+  kNotFound,        ///< A view has no element of that index or key.
+  kSinkFailed,      ///< The caller's sink refused bytes.
+  kSourceFailed,    ///< The caller's source reported an error.
 };
 
 constexpr std::string_view describe(ErrorCode code) noexcept {
@@ -64,6 +67,12 @@ constexpr std::string_view describe(ErrorCode code) noexcept {
       return "no more messages";
     case kCutOff:
       return "input ends inside a message";
+    case kNotFound:
+      return "no such element";
+    case kSinkFailed:
+      return "cannot write to the sink";
+    case kSourceFailed:
+      return "cannot read from the source";
   }
   return "no error";
 }

@@ -25,6 +25,10 @@ struct DecodeCall {
   std::size_t offset = 0;
   /// If not zero, `input` is the value of one field with this tag.
   std::uint32_t tag = 0;
+  /// For a message in pieces: moves `input` and `offset` to the next, or returns false.
+  bool (*next_piece)(DecodeCall&) noexcept = nullptr;
+  /// The readable bytes from the end of the first piece to that of the last.
+  std::size_t further = 0;
 
   ErrorCode code = ErrorCode::kNone;
   const Byte* fault = nullptr;
@@ -44,17 +48,22 @@ struct DecodeCall {
 /// never decode do not compile it.
 template <std::same_as<Decoder> D>
 bool decode_with(const Table& table, Byte* message, DecodeCall& call) noexcept {
-  const std::size_t size = call.input.size();
+  const std::size_t size = call.input.size() + call.further;
   const std::size_t limit = saturating_add(
       call.limits.max_memory, saturating_multiply(call.limits.max_memory_per_byte, size));
   // Real graphs take five to eight times their encoding.
   Arena arena(call.memory, limit,
               saturating_add(saturating_multiply(size, size < 4096 ? 8 : 6), 64));
-  D decoder(arena, call.input);
-  const Byte* p = call.input.data();
+  D decoder(arena, {call.input.data(), size});
   const std::uint32_t depth = call.limits.max_depth;
-  if (call.tag == 0 ? decoder.read_message(table, message, p, p + size, depth)
-                    : decoder.read_one(table, message, p, p + size, depth, call.tag) != nullptr) {
+  bool done = false;
+  do {
+    const Byte* p = call.input.data();
+    const Byte* end = p + call.input.size();
+    done = call.tag == 0 ? decoder.read_message(table, message, p, end, depth)
+                         : decoder.read_one(table, message, p, end, depth, call.tag) != nullptr;
+  } while (done && call.next_piece != nullptr && call.next_piece(call));
+  if (done) {
     decoder.finish();
     adopt_members(arena, table, message);
     call.footprint = arena.footprint();

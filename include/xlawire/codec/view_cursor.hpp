@@ -1,0 +1,222 @@
+// Walks the fields of an encoded message that may be split.
+//
+// A sub-message that occurs several times is one message in several pieces, and so may its parents
+// be. A cursor has no room for the tags that lead to its pieces, and needs none: they stand in the
+// input, on the way from the nearest unsplit ancestor to the piece at hand.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "xlawire/base/bytes.hpp"
+#include "xlawire/base/error.hpp"
+#include "xlawire/wire/field.hpp"
+
+namespace xlawire::inline XLAWIRE_ABI::detail {
+
+/// A field whose tag and value have been read.
+struct ViewToken {
+  std::uint64_t value = 0;  ///< As `read_value` gives it.
+  const Byte* start = nullptr;
+  std::uint32_t tag = 0;  ///< Zero for a field that is absent.
+
+  [[nodiscard]] std::size_t size() const noexcept { return static_cast<std::size_t>(value); }
+};
+
+/// Where the further pieces of a message are. Making the view has checked the fields around them.
+struct Split {
+  std::uint32_t levels = 0;  ///< Below the unsplit ancestor; zero for a message in one piece.
+  std::uint32_t tag = 0;
+  const Byte* parent_end = nullptr;  ///< Of the parent's piece around the one at hand.
+  /// The ancestor's fields, from one that does not lie behind the piece at hand.
+  const Byte* ancestor = nullptr;
+  const Byte* ancestor_end = nullptr;
+};
+
+/// Finds the piece that follows another.
+class PieceFinder {
+ public:
+  /// `start` is null after the last piece.
+  struct Piece {
+    const Byte* start;
+    const Byte* end;
+    Split split;
+  };
+
+  XLAWIRE_NOINLINE static Piece after(const Byte* end, Split split) noexcept {
+    Piece piece{nullptr, end, split};
+    Level parent{.p = end, .end = split.parent_end, .tag = split.tag};
+    if (parent.seek()) return {parent.payload, parent.p, split};
+    if (split.levels > 1) {
+      Level ancestor{.p = split.ancestor, .end = split.ancestor_end};
+      retrace(piece, ancestor, split.levels);
+    }
+    return piece;
+  }
+
+ private:
+  /// One piece of one of the messages on the way.
+  struct Level {
+    const Byte* p;
+    const Byte* end;
+    std::uint32_t tag = 0;  ///< Of the field that leads inwards.
+    const Byte* field = nullptr;
+    const Byte* payload = nullptr;
+    Level* outer = nullptr;
+    Level* inner = nullptr;
+
+    /// Returns the field's tag, or zero at the end.
+    std::uint32_t step() noexcept {
+      WireField read;
+      field = p;
+      if (p == end || failed(read_field(p, end, read, 0xffffffff))) return 0;
+      if (wire_type_of(read.tag) == WireType::kLengthDelimited) payload = p - read.value;
+      return read.tag;
+    }
+
+    bool seek() noexcept {
+      for (;;) {
+        const std::uint32_t found = step();
+        if (found == 0 || found == tag) return found != 0;
+      }
+    }
+  };
+
+  /// Rebuilds the levels around `piece` on the stack, and searches on from there.
+  static void retrace(Piece& piece, Level& level, std::uint32_t levels) noexcept {
+    do {
+      level.tag = level.step();
+    } while (level.tag != 0 && level.p < piece.end);
+    if (wire_type_of(level.tag) != WireType::kLengthDelimited) return;
+    if (levels == 1) return search(piece, level);
+    Level inner{.p = level.payload, .end = level.p, .outer = &level};
+    level.inner = &inner;
+    retrace(piece, inner, levels - 1);
+    level.inner = nullptr;
+  }
+
+  static void search(Piece& piece, Level& innermost) noexcept {
+    for (Level* level = &innermost; level != nullptr;) {
+      if (!level->seek()) {
+        level = level->outer;
+      } else if (level == &innermost) {
+        piece.start = level->payload;
+        piece.end = level->p;
+        piece.split.parent_end = level->end;
+        return;
+      } else {
+        if (level->outer == nullptr) piece.split.ancestor = level->field;
+        level->inner->p = level->payload;
+        level->inner->end = level->p;
+        level = level->inner;
+      }
+    }
+  }
+};
+
+/// Its slow paths work on copies, so that it can live in registers.
+struct ViewCursor {
+  const Byte* input = nullptr;  ///< Offsets count from here.
+  const Byte* p = nullptr;      ///< After a failure, at the fault.
+  const Byte* end = nullptr;    ///< Of the piece at hand.
+  const char* type = nullptr;   ///< The message's name.
+  std::uint32_t depth = 0;      ///< The levels still allowed below the message.
+  ErrorCode code = ErrorCode::kNone;
+  Split split{};
+
+  /// Reads a field, and stands behind it. False at the end and on failure.
+  XLAWIRE_INLINE bool next(ViewToken& token) noexcept {
+    while (p == end) {
+      if (!next_piece()) return false;
+    }
+    token.start = p;
+    if constexpr (!kSmallCode) {
+      if (read_usual(token)) [[likely]] {
+        return true;
+      }
+    }
+    const Byte* behind = p;
+    WireField field;
+    code = read_field(behind, end, field, depth);
+    p = behind;
+    token.tag = field.tag;
+    token.value = field.value;
+    return !failed(code);
+  }
+
+  XLAWIRE_INLINE bool next_piece() noexcept {
+    if (split.levels == 0) [[likely]] {
+      return false;
+    }
+    const PieceFinder::Piece piece = PieceFinder::after(end, split);
+    if (piece.start == nullptr) return false;
+    p = piece.start;
+    end = piece.end;
+    split = piece.split;
+    return true;
+  }
+
+  /// A cursor in the sub-message that has just been read, or with `is_split` in it and all later
+  /// ones of its tag.
+  [[nodiscard]] XLAWIRE_INLINE ViewCursor enter(const ViewToken& token, const char* name,
+                                                bool is_split) const noexcept {
+    ViewCursor inner{input, p - token.size(), p, name, depth - 1};
+    if (is_split) [[unlikely]] {
+      inner.split = split.levels == 0 ? Split{.ancestor = token.start, .ancestor_end = end} : split;
+      ++inner.split.levels;
+      inner.split.tag = token.tag;
+      inner.split.parent_end = end;
+    }
+    return inner;
+  }
+
+  [[nodiscard]] XLAWIRE_INLINE Error error() const noexcept {
+    return make_error(code, distance(input, p), type, nullptr, 0);
+  }
+
+  /// A fault in the value of a field.
+  [[nodiscard]] XLAWIRE_INLINE Error error(ErrorCode fault, const Byte* where, const char* name,
+                                           std::uint32_t number) const noexcept {
+    return make_error(fault, distance(input, where), type, name, number);
+  }
+
+ private:
+  XLAWIRE_COLD static Error make_error(ErrorCode code, std::size_t offset, const char* type,
+                                       const char* name, std::uint32_t number) noexcept {
+    Error error{.code = code, .offset = offset};
+    error.path.root = type;
+    if (number != 0) error.path.push_back({name, number, FieldPath::kNoIndex});
+    return error;
+  }
+
+  /// Takes a well-formed varint or payload with a short tag, and leaves all else to `read_field`.
+  XLAWIRE_INLINE bool read_usual(ViewToken& token) noexcept {
+    const Byte* q = p;
+    if (end - q < 2) return false;
+    std::uint32_t tag = *q++;
+    if (tag >= 0x80) {
+      if (*q >= 0x80 || end - q < 2) return false;
+      tag += (std::uint32_t{*q++} << 7) - 0x80;
+    }
+    if ((tag & 5) != 0 || tag < 8) return false;
+    std::uint64_t value = *q;
+    if ((tag & 2) == 0) {
+      if (failed(read_varint(q, end, value))) return false;
+    } else {
+      ++q;
+      if (value >= 0x80) {
+        if (q == end || *q >= 0x80) return false;
+        value += (std::uint64_t{*q++} << 7) - 0x80;
+      }
+      if (value > distance(q, end)) return false;
+      q += value;
+    }
+    token.tag = tag;
+    token.value = value;
+    p = q;
+    return true;
+  }
+};
+
+}  // namespace xlawire::inline XLAWIRE_ABI::detail
