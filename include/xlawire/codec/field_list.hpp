@@ -47,6 +47,14 @@ constexpr bool has(FieldOption options, FieldOption wanted) noexcept {
   return (static_cast<std::uint8_t>(options) & static_cast<std::uint8_t>(wanted)) != 0;
 }
 
+// A field's options for its key and for its values, each as `kZigzag` and `kFixed`.
+constexpr FieldOption key_options(FieldOption options) noexcept {
+  return FieldOption((static_cast<std::uint8_t>(options) >> 2) & 3);
+}
+constexpr FieldOption value_options(FieldOption options) noexcept {
+  return FieldOption(static_cast<std::uint8_t>(options) & 3);
+}
+
 /// How a field is stored, and when it is written. The functions below rely on the order.
 enum class Label : std::uint8_t {
   kPlain,     ///< Written unless it is zero, empty or an absent box.
@@ -120,11 +128,6 @@ consteval FieldType type_of(FieldOption options) {
   return std::same_as<T, Bytes> ? kBytes : kMessage;
 }
 
-template <class T>
-inline constexpr std::size_t kCaseCount = 0;
-template <class... Cases>
-inline constexpr std::size_t kCaseCount<Oneof<Cases...>> = sizeof...(Cases);
-
 template <class Pointer>
 struct MemberOf;
 template <class M, class T>
@@ -144,44 +147,37 @@ struct Field {
 
   static constexpr auto kMember = Member;
   static constexpr std::uint32_t kNumber = Number;
+  static constexpr FieldOption kOptions = Options;
   static constexpr std::uint8_t kCaseIndex = Index;
   static constexpr Label kLabel = InMapEntry   ? Label::kAlways
                                   : Index != 0 ? Label::kCase
                                                : Unwrap<Stored, Options>::kLabel;
-  /// On a oneof's first case, how many cases it has.
-  static constexpr std::size_t kCasesOpened = Index == 1 ? kCaseCount<MemberType> : 0;
   static constexpr FieldType kType = type_of<Value>(Options);
   static constexpr bool kIsHot = !kSmallCode && has(Options, FieldOption::kHot);
-
-  static_assert(Number >= 1 && Number <= kMaxFieldNumber,
-                "xlawire: a field number must be from 1 to 536870911");
-  static_assert(
-      kLabel == Label::kMap || WireScalar<Value> || Message<Value>,
-      "xlawire: this member's type is no protobuf type, or lacks its XLAWIRE_MESSAGE list");
-  static_assert(InMapEntry || is_array(kLabel) || kIsBox<Stored> == (kType == FieldType::kMessage),
-                "xlawire: a single message goes in a Box, and nothing else does");
-  static_assert((Index == 0 && !InMapEntry) || Unwrap<Stored, Options>::kLabel == Label::kPlain,
-                "xlawire: a oneof's case or a map's value cannot be optional, repeated or a map");
-  static_assert(kLabel == Label::kMap || !has(Options, FieldOption::kZigzag) ||
-                    (WireInteger<Value> && std::is_signed_v<Value> &&
-                     !has(Options, FieldOption::kFixed)),
-                "xlawire: kZigzag needs a signed integer, and excludes kFixed");
-  static_assert(kLabel == Label::kMap || !has(Options, FieldOption::kFixed) || WireInteger<Value>,
-                "xlawire: kFixed needs an integer");
-  static_assert(!has(Options, FieldOption::kUnpacked) || (is_array(kLabel) && is_number(kType)),
-                "xlawire: kUnpacked needs repeated numbers");
-  static_assert(kLabel == Label::kMap ||
-                    !has(Options, FieldOption::kZigzagKey | FieldOption::kFixedKey),
-                "xlawire: kZigzagKey and kFixedKey need a Map");
 
   const char* name;
   std::size_t offset;
 };
 
+/// Takes the place of a case's type, so that a misspelt name gets to the checks.
+template <CaseName Name>
+struct NoCaseNamed {};
+
+template <class O, CaseName Name>
+struct CaseOf {
+  using Stored = NoCaseNamed<Name>;
+  static constexpr std::uint8_t kIndex = 0;
+};
+template <class O, CaseName Name>
+  requires requires { typename O::template Stored<Name>; }
+struct CaseOf<O, Name> {
+  using Stored = typename O::template Stored<Name>;
+  static constexpr std::uint8_t kIndex = O::template kIndex<Name>;
+};
+
 template <auto Member, std::uint32_t Number, CaseName Name, FieldOption Options = FieldOption{},
-          class O = typename MemberOf<decltype(Member)>::Type>
-using CaseField =
-    Field<Member, Number, Options, typename O::template Stored<Name>, O::template kIndex<Name>>;
+          class Found = CaseOf<typename MemberOf<decltype(Member)>::Type, Name>>
+using CaseField = Field<Member, Number, Options, typename Found::Stored, Found::kIndex>;
 
 template <class... Fields>
 struct TypeList {
@@ -197,6 +193,17 @@ constexpr std::size_t sum(std::initializer_list<std::size_t> terms) noexcept {
 
 inline constexpr std::size_t kNoUnknownFields = 0xffff;
 
+template <class M>
+consteval std::size_t unknown_offset_of() {
+  if constexpr (requires(M message) {
+                  { message.unknown_fields } -> std::same_as<UnknownFields&>;
+                }) {
+    return offsetof(M, unknown_fields);
+  } else {
+    return kNoUnknownFields;
+  }
+}
+
 template <class... Fields>
 struct FieldList {
   using Types = TypeList<Fields...>;
@@ -210,30 +217,6 @@ struct FieldList {
   std::array<std::size_t, sizeof...(Fields)> offsets;
 };
 
-/// The struct and the list behind a message type.
-template <class M>
-struct Described {
-  using Struct = M;
-  static constexpr auto kList = xlawire_fields(Type<M>());
-};
-
-template <class Key, class Value, FieldOption Options>
-struct Described<MapEntry<Key, Value, Options>> {
-  static_assert(WireInteger<Key> || std::same_as<Key, bool> || std::same_as<Key, String>,
-                "xlawire: a map's key must be an integer, bool or String");
-  using Struct = std::pair<const Key, Value>;
-  static constexpr auto kBits = static_cast<std::uint8_t>(Options);
-  static constexpr FieldList kList{
-      "entry", kNoUnknownFields,
-      Field<&Struct::first, 1, FieldOption((kBits >> 2) & 3), Key, 0, true>{
-          "key", offsetof(Struct, first)},
-      Field<&Struct::second, 2, FieldOption(kBits & 3), Value, 0, true>{"value",
-                                                                        offsetof(Struct, second)}};
-};
-
-template <class M>
-using FieldsOf = typename decltype(Described<M>::kList)::Types;
-
 template <std::size_t Index, class T>
 struct Indexed {};
 template <class Indices, class... Ts>
@@ -245,8 +228,8 @@ T pick(const Indexed<Index, T>* /*all*/);
 template <class... Ts>
 AllIndexed<std::index_sequence_for<Ts...>, Ts...>* index_all(TypeList<Ts...> /*list*/);
 
-template <class M, std::size_t Index>
-using FieldAt = decltype(pick<Index>(decltype(index_all(FieldsOf<M>()))()));
+template <class List, std::size_t Index>
+using TypeAt = decltype(pick<Index>(decltype(index_all(List()))()));
 
 }  // namespace detail
 }  // namespace xlawire::inline XLAWIRE_ABI

@@ -8,8 +8,9 @@
 #include <cstdint>
 #include <span>
 #include <type_traits>
+#include <utility>
 
-#include "xlawire/codec/check_list.hpp"
+#include "xlawire/codec/described.hpp"
 #include "xlawire/codec/field_list.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
@@ -192,7 +193,6 @@ struct Layout<M, TypeList<Fields...>> {
                 "xlawire: a small-code build allows 256 message fields, and 63 cases in a oneof");
 
   static constexpr std::array<Entry, kCount> kEntries = [] {
-    if constexpr (std::same_as<M, Struct>) check_list<M>(TypeList<Fields...>());
     std::array<Entry, kCount> entries{
         Entry{Fields::kNumber, std::uint32_t(Fields::kLabel), std::uint32_t(Fields::kType), 0, 0,
               Fields::kLabel == Label::kOptional ? 1 : Fields::kCaseIndex}...};
@@ -212,6 +212,15 @@ struct Layout<M, TypeList<Fields...>> {
       if (kIsHot[i]) hot[found++] = i;
     }
     return hot;
+  }();
+
+  /// The indices of the fields that hold messages.
+  static constexpr auto kChildFields = [] {
+    std::array<std::size_t, kChildCount> found{};
+    for (std::size_t i = 0; i != kCount; ++i) {
+      if (kEntries[i].type() == FieldType::kMessage) found[kEntries[i].child] = i;
+    }
+    return found;
   }();
 
   static constexpr auto kNames = Described<M>::kList.names;
@@ -273,32 +282,19 @@ struct TableFor : Table {
 template <>
 struct TableFor<PlainTables> : Table {};
 
-template <class M, class Operation, class List = FieldsOf<M>>
-struct Tables;
+// The fields are no template arguments here, as they would fill every symbol and compiler error.
+template <class M, class Operation>
+struct Tables {
+  using Children = std::array<const Table*, Layout<M>::kChildCount>;
 
-template <class M, class Operation, class... Fields>
-struct Tables<M, Operation, TypeList<Fields...>> {
   // Defined below, since messages refer to each other in cycles.
   static const TableFor<Operation> kTable;
-  static const std::array<const Table*, Layout<M>::kChildCount> kChildren;
+  static const Children kChildren;
 
-  template <class F>
-  static consteval const Table* child() {
-    if constexpr (F::kType == FieldType::kMessage) {
-      return &Tables<typename F::Value, Operation>::kTable;
-    } else {
-      return nullptr;
-    }
-  }
-
-  static consteval auto children() {
-    const std::array<const Table*, sizeof...(Fields)> all{child<Fields>()...};
-    std::array<const Table*, Layout<M>::kChildCount> found{};
-    for (std::size_t i = 0; const Entry& entry : Layout<M>::kEntries) {
-      if (entry.type() == FieldType::kMessage) found[entry.child] = all[i];
-      ++i;
-    }
-    return found;
+  template <std::size_t... Child>
+  static consteval Children children(std::index_sequence<Child...> /*all*/) {
+    return {
+        &Tables<typename FieldAt<M, Layout<M>::kChildFields[Child]>::Value, Operation>::kTable...};
   }
 
   static consteval TableFor<Operation> table() {
@@ -312,12 +308,12 @@ struct Tables<M, Operation, TypeList<Fields...>> {
   }
 };
 
-template <class M, class Operation, class... Fields>
-constinit const TableFor<Operation> Tables<M, Operation, TypeList<Fields...>>::kTable = table();
+template <class M, class Operation>
+constinit const TableFor<Operation> Tables<M, Operation>::kTable = table();
 
-template <class M, class Operation, class... Fields>
-constinit const std::array<const Table*, Layout<M>::kChildCount>
-    Tables<M, Operation, TypeList<Fields...>>::kChildren = children();
+template <class M, class Operation>
+constinit const typename Tables<M, Operation>::Children Tables<M, Operation>::kChildren =
+    children(std::make_index_sequence<Layout<M>::kChildCount>());
 
 template <class M, class Operation = PlainTables>
 const Table& table_of() noexcept {

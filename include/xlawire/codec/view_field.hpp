@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "xlawire/base/result.hpp"
-#include "xlawire/codec/field_list.hpp"
+#include "xlawire/codec/described.hpp"
 #include "xlawire/codec/view_cursor.hpp"
 #include "xlawire/wire/scalar.hpp"
 #include "xlawire/wire/utf8.hpp"
