@@ -227,14 +227,19 @@ class Map {
     return slots_.push_back(memory, Slot(detail::own(node)));
   }
 
-  // Of equal keys the first wins, as in `std::map`.
-  void fill_from(const auto& entries) {
-    for (const auto& [key, value] : entries) {
-      detail::or_throw(add_last(Memory::heap(), key));
-      slots_.back().entry().second = value;
-    }
-    std::ranges::stable_sort(slots_, {}, key_of);
+  // Of equal keys the first wins, as in `std::map`. The values come in a second pass, since Clang
+  // warns inside the `stable_sort` of libstdc++ 12.
+  template <std::ranges::forward_range R>
+  void fill_from(const R& entries) {
+    for (const auto& [key, value] : entries) detail::or_throw(add_last(Memory::heap(), key));
+    std::ranges::sort(slots_, {}, key_of);
     slots_.erase(std::ranges::unique(slots_, {}, key_of).begin(), slots_.end());
+
+    Repeated<bool> is_set(size());
+    for (const auto& [key, value] : entries) {
+      const auto index = static_cast<size_type>(lower_bound(key).slot - slots_.cbegin());
+      if (!std::exchange(is_set[index], true)) slots_[index].entry().second = value;
+    }
   }
 
   Repeated<Slot> slots_;
