@@ -61,9 +61,7 @@ constexpr detail::Alternative<Name, std::decay_t<Value>> alternative(Value&& val
 
 /// At most one of several values, each reached by its name.
 template <class... Cases>
-class Oneof {
-  struct AllCases : Cases... {};
-
+class Oneof : public Cases... {  // Empty bases, by which `Stored` and a debugger find the cases.
  public:
   /// Counts from 1, as `index()` does.
   template <CaseName Name>
@@ -75,7 +73,7 @@ class Oneof {
   }();
 
   template <CaseName Name>
-  using Stored = typename decltype(detail::find_case<Name>(static_cast<AllCases*>(nullptr)))::type;
+  using Stored = typename decltype(detail::find_case<Name>(static_cast<Oneof*>(nullptr)))::type;
 
   constexpr Oneof() = default;
   template <CaseName Name, class Value>
