@@ -1,0 +1,36 @@
+// Takes a dumped run apart, so that it can be run again. Writes module.pb and arg0.npy, ... from
+// the unoptimised snapshot, and the recorded result, recorded0.npy, ..., from the HloSnapshot.
+#include <exception>
+#include <iostream>
+#include <stdexcept>
+#include <string>
+#include <xlawire/tensor/tensor.hpp>
+#include <xlawire/xlawire.hpp>
+
+#include "files.hpp"
+
+namespace {
+
+void write_arrays(const std::string& stem, std::span<const xlawire::LiteralProto> arrays) {
+  for (int index = 0; const auto& array : arrays) {
+    write_file(stem + std::to_string(index++) + ".npy", xlawire::to_npy(array).value());
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  if (argc != 3) throw std::runtime_error("usage: replay_snapshot UNOPTIMIZED.pb SNAPSHOT.pb");
+
+  const auto before = xlawire::decode<xlawire::HloUnoptimizedSnapshot>(read_file(argv[1])).value();
+  write_file("module.pb", xlawire::encode(*before.hlo_module).value());
+  write_arrays("arg", before.partitions.at(0).arguments);
+
+  const auto after = xlawire::decode<xlawire::HloSnapshot>(read_file(argv[2])).value();
+  const xlawire::LiteralProto& result = *after.result;
+  const bool is_tuple = result.shape->element_type == xlawire::PrimitiveType::kTuple;
+  write_arrays("recorded", is_tuple ? std::span(result.tuple_literals) : std::span(&result, 1));
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}

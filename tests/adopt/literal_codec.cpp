@@ -1,0 +1,3 @@
+#include "adopt/literal_codec.hpp"
+
+XLAWIRE_INSTANTIATE_CODEC(xlawire::LiteralProto);

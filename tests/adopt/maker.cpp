@@ -1,0 +1,7 @@
+#include "adopt/libraries.hpp"
+#include "xlawire/codec/codec.hpp"
+
+void make_tuple(std::string_view bytes, xlawire::LiteralProto& tuple) {
+  tuple = xlawire::decode<xlawire::LiteralProto>(bytes).value();
+  tuple.tuple_literals.push_back({.shape = {{.dimensions = {4}}}, .u8s = "heap"});
+}
