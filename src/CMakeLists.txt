@@ -1,1 +1,25 @@
-# The xlawire command: the target xlawire_tool, whose OUTPUT_NAME is xlawire.
+find_package(CLI11 REQUIRED)
+find_package(ZLIB REQUIRED)
+
+add_executable(xlawire_tool
+  convert.cpp
+  document.cpp
+  encoded.cpp
+  info.cpp
+  input.cpp
+  main.cpp
+  output.cpp
+  recognise.cpp
+  report.cpp
+  selection.cpp
+  summaries.cpp
+  survey.cpp
+  tensors.cpp
+  terminal.cpp
+  types.cpp)
+set_target_properties(xlawire_tool PROPERTIES OUTPUT_NAME xlawire)
+target_link_libraries(xlawire_tool PRIVATE xlawire::xlawire xlawire_warnings CLI11::CLI11 ZLIB::ZLIB)
+
+# Optimising CLI11 would cost a fifth of the build, to parse a dozen words.
+set_source_files_properties(main.cpp PROPERTIES
+  COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS XLAWIRE_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,41 @@
+// The commands and their arguments. Each throws `Failure` if it cannot do its job.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace xlawire::tool {
+
+/// A file, or `-` for standard input. With no `type`, the content decides.
+struct Source {
+  std::string path;
+  std::string type;
+};
+
+struct InfoOptions {
+  std::vector<std::string> paths;
+  std::string type;
+  bool json = false;
+};
+
+/// Goes on after a bad file, and then returns false.
+bool info(const InfoOptions& options);
+
+enum class Syntax { kBinary, kText, kJson };
+
+struct ConvertOptions {
+  Source source;
+  std::string output = "-";
+  Syntax syntax = Syntax::kBinary;
+  std::string field;
+  bool strip_metadata = false;
+  bool drop_unknown = false;
+  bool drop_nan_payloads = false;
+};
+
+/// Also serves `print`, which converts to standard output.
+void convert(const ConvertOptions& options);
+
+void tensors(const Source& source, const std::string& folder);
+
+}  // namespace xlawire::tool

@@ -1,0 +1,130 @@
+#include "document.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "recognise.hpp"
+
+namespace xlawire::tool {
+namespace {
+
+std::string name_of_path(const std::string& path) { return path == "-" ? "standard input" : path; }
+
+std::string hint(const Readings& readings) {
+  if (readings.sure == nullptr) return "";
+  return concat({"; its content says --type ", name_of(*readings.sure)});
+}
+
+Failure ambiguity(const Readings& readings) {
+  return Failure(concat(
+      {"the content does not settle the type; it reads as ", readings.list(),
+       readings.likely.size() == 1 ? "; confirm that with --type" : "; choose with --type"}));
+}
+
+/// Whether the last field of the outermost message runs past the end of the input.
+bool is_cut_off(ByteSpan bytes) {
+  const Byte* p = bytes.data();
+  const Byte* end = p + bytes.size();
+  ErrorCode code = ErrorCode::kNone;
+  for (detail::WireField field; p != end && !detail::failed(code);) {
+    code = detail::read_field(p, end, field, 0);
+  }
+  return code == ErrorCode::kTruncated;
+}
+
+}  // namespace
+
+Document::Document(const Source& source) try
+    : Document(source.path, source.type.empty() ? nullptr : &type_named(source.type)) {
+} catch (const Failure& cause) {
+  throw Failure(concat({name_of_path(source.path), ": ", cause.what()}));
+}
+
+Document::Document(const std::string& path, const Schema* type)
+    : name_(name_of_path(path)), input_(path), bytes_(input_.bytes()) {
+  open(type);
+}
+
+Failure Document::failure(std::string_view cause) const {
+  return Failure(concat({name_, ": ", cause}));
+}
+
+void Document::note(std::string_view text) const { say(concat({name_, ": note: ", text})); }
+
+void Document::open(const Schema* type) {
+  // First, because the length that it starts with may look like anything.
+  if (const auto header = framed_header(bytes_)) return open_framed(*header, type);
+  const std::string_view content = chars(bytes_);
+  refuse_other_formats(content);
+  if (!looks_like_text(content) || !open_text(content, type)) open_binary(type);
+}
+
+void Document::open_framed(ByteSpan header, const Schema* type) {
+  const Schema& snapshot = type_named("HloUnoptimizedSnapshot");
+  if (type != nullptr && type != &snapshot) {
+    throw Failure(concat({"this is a framed snapshot, not a ", name_of(*type), hint({&snapshot})}));
+  }
+  form_ = Form::kFramed;
+  bytes_ = header;
+  survey_ = tool::survey(snapshot, bytes_);
+  if (survey_.error) throw Failure(concat({"in the header of a framed snapshot: ", fault()}));
+}
+
+// Returns false for a binary message that happens to be printable.
+bool Document::open_text(std::string_view text, const Schema* type) {
+  ParsedText parsed = parse_text(text, type);
+  if (parsed.sure == nullptr) {
+    if (!parsed.likely.empty()) throw ambiguity(parsed);
+    if (type == nullptr) {
+      if (binary_readings(bytes_).sure != nullptr) return false;
+      throw Failure(parsed.error);
+    }
+    const Survey binary = tool::survey(*type, bytes_);
+    if (!binary.error && binary.unknown == 0) return false;
+    throw Failure(parsed.error + hint(parse_text(text, nullptr)));
+  }
+  form_ = Form::kText;
+  parsed_text_ = std::move(parsed.bytes);
+  bytes_ = detail::byte_span(parsed_text_);
+  survey_ = tool::survey(*parsed.sure, bytes_);
+  if (survey_.error) throw Failure(fault());
+  return true;
+}
+
+void Document::open_binary(const Schema* type) {
+  if (type != nullptr) {
+    survey_ = tool::survey(*type, bytes_);
+    check_choice(*type);
+  } else if (const Readings readings = binary_readings(bytes_); readings.sure != nullptr) {
+    survey_ = tool::survey(*readings.sure, bytes_);
+  } else if (is_cut_off(bytes_)) {
+    throw Failure("the file is cut off, or is not a protobuf message");
+  } else if (readings.likely.empty()) {
+    throw Failure("the content is not that of an XLA message; if it is one, name it with --type");
+  } else {
+    throw ambiguity(readings);
+  }
+  if (survey_.error) throw Failure(fault());
+}
+
+// Mere unknown fields get a note and no refusal: they may come from a newer XLA.
+void Document::check_choice(const Schema& type) const {
+  if (!survey_.error && survey_.unknown == 0) return;
+  const Readings readings = binary_readings(bytes_);
+  if (readings.sure == nullptr ||
+      sample(*readings.sure, bytes_).known <= sample(type, bytes_).known) {
+    return;
+  }
+  if (survey_.error || survey_.contradictions != 0) {
+    throw Failure(concat({"this does not read as ", name_of(type), hint(readings)}));
+  }
+  note(concat({"as ", name_of(type), " it has unknown fields", hint(readings)}));
+}
+
+std::string Document::fault() const {
+  if (survey_.error->code == ErrorCode::kTooDeep) return "messages nest more than 100 deep";
+  const bool ends_early = survey_.error->code == ErrorCode::kTruncated && is_cut_off(bytes_);
+  return concat({ends_early ? "the file is cut off: " : "", survey_.error->message()});
+}
+
+}  // namespace xlawire::tool

@@ -1,0 +1,67 @@
+// An input file, opened as a well-formed message of a known type.
+#pragma once
+
+#include <string>
+
+#include "commands.hpp"
+#include "encoded.hpp"
+#include "input.hpp"
+#include "survey.hpp"
+#include "terminal.hpp"
+
+namespace xlawire::tool {
+
+enum class Form { kBinary, kText, kFramed };
+
+class Document {
+ public:
+  /// Throws a `Failure` that names the cause, and the file.
+  explicit Document(const Source& source);
+  Document(const Document&) = delete;
+  Document& operator=(const Document&) = delete;
+
+  [[nodiscard]] const Input& input() const { return input_; }
+  [[nodiscard]] Form form() const { return form_; }
+  /// The binary encoding; of a framed snapshot, the header.
+  [[nodiscard]] Encoded message() const { return {survey_.type, {bytes_}}; }
+  [[nodiscard]] const Survey& survey() const { return survey_; }
+
+  /// A failure that names the file.
+  [[nodiscard]] Failure failure(std::string_view cause) const;
+  /// A note on standard error that names the file.
+  void note(std::string_view text) const;
+
+  /// Returns `step()`, and adds the file's name to any `Failure` of that.
+  auto naming_failures(const auto& step) const -> decltype(step()) {
+    try {
+      return step();
+    } catch (const Failure& cause) {
+      throw failure(cause.what());
+    }
+  }
+
+  /// The value of a result about this file. Throws its error.
+  template <class Result>
+  auto value_of(Result result) const {
+    if (!result) throw failure(result.error().message());
+    return *std::move(result);
+  }
+
+ private:
+  Document(const std::string& path, const Schema* type);
+  void open(const Schema* type);
+  void open_framed(ByteSpan header, const Schema* type);
+  bool open_text(std::string_view text, const Schema* type);
+  void open_binary(const Schema* type);
+  void check_choice(const Schema& type) const;
+  [[nodiscard]] std::string fault() const;
+
+  std::string name_;
+  Input input_;
+  std::string parsed_text_;
+  ByteSpan bytes_;
+  Survey survey_{};
+  Form form_ = Form::kBinary;
+};
+
+}  // namespace xlawire::tool

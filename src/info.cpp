@@ -1,0 +1,111 @@
+// `xlawire info`.
+#include <functional>
+#include <map>
+#include <utility>
+
+#include "commands.hpp"
+#include "document.hpp"
+#include "output.hpp"
+#include "report.hpp"
+#include "summaries.hpp"
+
+namespace xlawire::tool {
+namespace {
+
+using Shares = std::multimap<std::size_t, std::string, std::greater<>>;
+
+bool is_told_whole(const Schema& type) {
+  return type.name == "LiteralProto" || type.name == "ShapeProto" || type.name == "OpMetadata";
+}
+
+/// Splits a message by field, and any field that has a quarter of the file again.
+void split(const Schema& type, const Tally& tally, const std::string& prefix, std::size_t total,
+           Shares& shares) {
+  for (std::size_t i = 0; i != tally.fields.size(); ++i) {
+    const Tally& part = tally.fields[i];
+    const FieldSchema& field = type.fields[i];
+    if (part.count == 0) continue;
+    const std::string path = concat({prefix, field.name});
+    if (!part.fields.empty() && part.bytes > total / 4 && !is_told_whole(*field.child)) {
+      split(*field.child, part, path + ".", total, shares);
+    } else {
+      shares.emplace(part.bytes, path);
+    }
+  }
+}
+
+void add_shares(const Document& document, Report& report) {
+  constexpr std::size_t kMostShares = 8;
+  const Survey& found = document.survey();
+  const bool is_framed = document.form() == Form::kFramed;
+  const std::size_t total = is_framed ? document.input().bytes().size() : found.root.bytes;
+  Shares shares;
+  split(*found.type, found.root, "", total, shares);
+  if (is_framed) {
+    const ByteSpan file = document.input().bytes();
+    const Byte* header_end = document.message().pieces[0].data() + found.root.bytes;
+    shares.emplace(detail::distance(header_end, file.data() + file.size()), "(framed arguments)");
+  }
+
+  report.add_table("bytes_by_field", {"bytes", "percent", "field"});
+  std::size_t rest = total;
+  const auto add_row = [&](std::size_t bytes, const std::string& path) {
+    report.add_row({Cell::bytes(bytes), Cell::percent(double(bytes), double(total)), path});
+    rest -= bytes;
+  };
+  for (std::size_t rows = 0; const auto& [bytes, path] : shares) {
+    if (rows++ < kMostShares) add_row(bytes, path);
+  }
+  if (rest != 0) add_row(rest, "(the rest)");
+}
+
+void add_unknown_fields(const Survey& found, Report& report) {
+  std::multimap<std::string, std::pair<std::uint32_t, const Tally*>> by_name;
+  for (const auto& [place, tally] : found.unknown_fields) {
+    by_name.emplace(name_of(*place.first), std::pair(place.second, &tally));
+  }
+  report.add("unknown_fields", found.unknown);
+  report.add_table("unknown_field_numbers", {"message", "number", "count", "bytes"});
+  for (const auto& [name, field] : by_name) {
+    report.add_row({name, field.first, field.second->count, Cell::bytes(field.second->bytes)});
+  }
+}
+
+void describe(const Document& document, Report& report) {
+  const Encoded message = document.message();
+  const Form form = document.form();
+  report.add("type", name_of(*message.type));
+  report.add("format", concat({form == Form::kText     ? "text"
+                               : form == Form::kFramed ? "framed"
+                                                       : "binary",
+                               document.input().was_gzipped() ? ", gzip" : ""}));
+  report.add("bytes", Cell::bytes(document.input().bytes().size()));
+  document.naming_failures([&] {
+    if (form == Form::kFramed) return summarise_framed(document.input().bytes(), report);
+    summarise(Decoded(*message.type, detail::byte_span(message.without_elements())).ref(), report);
+  });
+  add_shares(document, report);
+  add_unknown_fields(document.survey(), report);
+}
+
+}  // namespace
+
+bool info(const InfoOptions& options) {
+  bool all_read = true;
+  std::string_view separator;
+  for (const std::string& path : options.paths) {
+    Report report;
+    report.add("file", path);
+    try {
+      describe(Document({path, options.type}), report);
+    } catch (const Failure& failure) {
+      say(failure.what());
+      all_read = false;
+      continue;
+    }
+    print(options.json ? report.json() : concat({std::exchange(separator, "\n\n"), report.text()}));
+  }
+  return all_read;
+}
+
+}  // namespace xlawire::tool

@@ -1,0 +1,39 @@
+// The bytes of a file or of standard input, unzipped.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string>
+
+namespace xlawire::tool {
+
+class Input {
+ public:
+  /// Maps a plain file, and reads a pipe or a gzip into memory. `-` is standard input.
+  explicit Input(const std::string& path);
+
+  [[nodiscard]] std::span<const unsigned char> bytes() const { return {data_.get(), size_}; }
+  [[nodiscard]] bool was_gzipped() const { return was_gzipped_; }
+
+  /// Lets the system take back the pages of a mapped file that have been read.
+  void forget_pages() const;
+
+ private:
+  struct Release {
+    std::size_t mapped;  ///< 0 for memory from `malloc`.
+    void operator()(unsigned char* data) const;
+  };
+
+  Input() = default;
+  void load(int file);
+  void unzip();
+  std::span<unsigned char> spare_room();
+
+  std::unique_ptr<unsigned char, Release> data_{nullptr, Release{0}};
+  std::size_t size_ = 0;
+  std::size_t capacity_ = 0;
+  bool was_gzipped_ = false;
+};
+
+}  // namespace xlawire::tool

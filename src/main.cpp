@@ -1,0 +1,169 @@
+// The command line of `xlawire`.
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <exception>
+#include <iostream>
+#include <new>
+#include <string>
+
+#include "commands.hpp"
+#include "output.hpp"
+#include "terminal.hpp"
+
+namespace xlawire::tool {
+namespace {
+
+constexpr int kFailed = 1;
+constexpr int kMisused = 2;
+
+constexpr const char* kAboutInput =
+    "FILE may be binary, framed or protobuf text, gzipped or not; - is standard input.\n"
+    "A gzip may expand to 50 times its size, but always to 256 MiB and never past 4 GiB.\n"
+    "Exit status: 0 for success, 1 for a bad file or a failed write, 2 for a bad command line.";
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", "xlawire " XLAWIRE_VERSION);
+    app_.require_subcommand(0, 1);
+    app_.failure_message([](const CLI::App* /*app*/, const CLI::Error& error) {
+      return "xlawire: " + printable(error.what()) + "\nSee xlawire --help.\n";
+    });
+    add_info();
+    add_print();
+    add_convert();
+    add_tensors();
+    app_.footer(
+        footer("  xlawire info dump/*.pb\n"
+               "  xlawire print snapshot.pb --field 'hlo.hlo_module.computations[0]'\n"
+               "  xlawire convert module.hlo.pb.gz --to text -o module.txt\n"
+               "  xlawire tensors snapshot.pb -o arrays\n"));
+  }
+
+  int run(int count, char** arguments) {
+    try {
+      app_.parse(count, arguments);
+    } catch (const CLI::ParseError& error) {
+      const bool wanted_help = app_.exit(error) == 0;
+      if (!std::cout.flush()) throw system_failure("standard output");
+      return wanted_help ? 0 : kMisused;
+    }
+    if (!app_.get_subcommands().empty()) return status_;
+    std::cerr << app_.help();
+    return kMisused;
+  }
+
+ private:
+  static std::string footer(const std::string& examples) {
+    return "Examples:\n" + examples + "\n" + kAboutInput;
+  }
+
+  CLI::App& add_command(const char* name, const char* purpose, const char* examples) {
+    return *app_.add_subcommand(name, purpose)->footer(footer(examples));
+  }
+
+  static void add_type(CLI::App& command, std::string& type) {
+    command.add_option("--type", type, "The message type, if the content does not tell")
+        ->type_name("TYPE");
+  }
+
+  void add_source(CLI::App& command) {
+    command.add_option("FILE", convert_.source.path, "The file to read")->type_name("")->required();
+    add_type(command, convert_.source.type);
+  }
+
+  void add_content_options(CLI::App& command) {
+    command.add_option("--field", convert_.field, "Only this part, such as computations[0].name")
+        ->type_name("PATH");
+    command.add_flag("--strip-metadata", convert_.strip_metadata,
+                     "Drop op metadata, stack frames and the module's id");
+    command.add_flag("--drop-unknown", convert_.drop_unknown,
+                     "Drop unknown fields, which JSON cannot carry");
+    command.add_flag("--drop-nan-payloads", convert_.drop_nan_payloads,
+                     "Let JSON write every NaN as \"NaN\"");
+  }
+
+  void add_info() {
+    CLI::App& command = add_command("info", "Say what files hold",
+                                    "  xlawire info dump/*.pb\n"
+                                    "  xlawire info --json module.pb | jq .instructions\n");
+    command.add_option("FILE", info_.paths, "The files to read")->type_name("")->required();
+    add_type(command, info_.type);
+    command.add_flag("--json", info_.json,
+                     "One line of JSON for each file, with nothing shortened");
+    command.callback([this] { status_ = info(info_) ? 0 : kFailed; });
+  }
+
+  void add_print() {
+    CLI::App& command =
+        add_command("print", "Show a message, or a part of it, as text or JSON",
+                    "  xlawire print module.pb | less\n"
+                    "  xlawire print snapshot.pb --field 'arguments[0].shape' --json\n");
+    add_source(command);
+    command.add_flag("--json", as_json_, "JSON instead of protobuf text");
+    add_content_options(command);
+    command.callback([this] {
+      convert_.syntax = as_json_ ? Syntax::kJson : Syntax::kText;
+      convert(convert_);
+    });
+  }
+
+  void add_convert() {
+    CLI::App& command =
+        add_command("convert", "Write a message, or a part of it, as binary, text or JSON",
+                    "  xlawire convert module.pb --to text -o module.txt\n"
+                    "  xlawire convert snapshot.pb --field hlo.hlo_module -o module.pb\n"
+                    "  xlawire convert module.pb --strip-metadata -o - | sha256sum\n");
+    add_source(command);
+    command.add_option("-o,--output", convert_.output, "The file to write; - is standard output")
+        ->type_name("OUT")
+        ->required();
+    command.add_option("--to", syntax_, "The output's format; binary by default")
+        ->type_name("FORMAT")
+        ->check(CLI::IsMember({"binary", "text", "json"}));
+    add_content_options(command);
+    command.callback([this] {
+      if (syntax_ == "text") convert_.syntax = Syntax::kText;
+      if (syntax_ == "json") convert_.syntax = Syntax::kJson;
+      convert(convert_);
+    });
+  }
+
+  void add_tensors() {
+    CLI::App& command = add_command("tensors", "Write arguments and results as NumPy files",
+                                    "  xlawire tensors snapshot.pb -o arrays\n");
+    add_source(command);
+    command.add_option("-o,--output", folder_, "The folder for arg0.npy, result.npy and so on")
+        ->type_name("DIR")
+        ->required();
+    command.callback([this] { tensors(convert_.source, folder_); });
+  }
+
+  CLI::App app_{"Opens the protobuf files that XLA dumps.", "xlawire"};
+  InfoOptions info_;
+  ConvertOptions convert_;
+  std::string syntax_;
+  std::string folder_;
+  bool as_json_ = false;
+  int status_ = 0;
+};
+
+}  // namespace
+}  // namespace xlawire::tool
+
+int main(int count, char** arguments) {
+  using namespace xlawire::tool;
+  handle_signals();
+  try {
+    return CommandLine().run(count, arguments);
+  } catch (const Misuse& misuse) {
+    say(misuse.what());
+    return kMisused;
+  } catch (const std::bad_alloc&) {
+    say("out of memory");
+  } catch (const std::exception& failure) {
+    say(failure.what());
+  }
+  return kFailed;
+}

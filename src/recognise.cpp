@@ -1,0 +1,201 @@
+#include "recognise.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "survey.hpp"
+#include "terminal.hpp"
+#include "xlawire/text/text.hpp"
+
+namespace xlawire::tool {
+namespace {
+
+/// What a real file of a type always has, in any release.
+struct Signature {
+  std::string_view type;
+  std::string_view path;
+  std::size_t fields_set = 1;
+};
+
+// A type may have several. The first is the reading of a file that holds only a module in field 1.
+constexpr auto kSignatures = std::to_array<Signature>({
+    {"HloProto", "hlo_module.computations.instructions.opcode"},
+    {"HloModuleProto", "computations.instructions.opcode"},
+    {"HloSnapshot", "hlo.hlo_module.computations.instructions.opcode"},
+    {"HloSnapshot", "arguments.shape.element_type"},
+    {"HloUnoptimizedSnapshot", "hlo_module.computations.instructions.opcode"},
+    {"HloUnoptimizedSnapshot", "partitions.arguments.shape.element_type"},
+    {"HloUnoptimizedSnapshot", "partitions.arguments_descriptors.argument_size_bytes", 2},
+    {"ExecuteGraphRequest", "computation.computations.instructions.opcode"},
+    {"ExecuteResponse", "output.handle", 2},
+    {"HloProfilePrinterData", "computation_infos.instruction_infos.long_name"},
+    {"HloExecutionProfileData", "printer_data.computation_infos.instruction_infos.long_name"},
+    {"CompileOptionsProto", "executable_build_options.debug_options"},
+    {"CompileOptionsProto", "executable_build_options.num_replicas"},
+    {"MemoryUsageReportProto", "memory_space_allocation_entries.allocation_entries.size"},
+    {"DebugOptions", "", 8},
+    {"HloComputationProto", "instructions.shape.element_type"},
+    {"HloInstructionProto", "shape.element_type", 3},
+    {"LiteralProto", "shape.element_type", 2},
+});
+
+struct Magic {
+  std::string_view start;
+  std::string_view cause;
+};
+
+constexpr auto kMagics = std::to_array<Magic>({
+    {"\x83\xaf\x70\xd1\x0d\x88\x4a\x3f", "this is a riegeli file, which xlawire does not read"},
+    {"ML\xefR", "this is MLIR bytecode, not a protobuf message"},
+    {"\x93NUMPY", "this is a NumPy array, not a protobuf message"},
+    {"\x1f\x8b\x08", "this is gzipped twice; unzip it first"},
+    {"\x28\xb5\x2f\xfd", "this is compressed with zstd; unpack it first"},
+    {"\xfd\x37zXZ", "this is compressed with xz; unpack it first"},
+    {"PK\x03\x04", "this is a zip archive; unpack it first"},
+});
+
+constexpr std::string_view kMlirText = "this is MLIR text, not a protobuf message";
+constexpr auto kFirstWords = std::to_array<Magic>({
+    {"Failed to serialize",
+     "this is XLA's \"Failed to serialize\" placeholder: XLA could not write "
+     "the message, as happens past 2 GiB"},
+    {"HloModule", "this is HLO text, not a protobuf message; dump with --xla_dump_hlo_as_proto"},
+    {"module ", kMlirText},
+    {"func.func ", kMlirText},
+    {"\"builtin.module\"", kMlirText},
+    {"{", "this is JSON, which xlawire writes but does not read"},
+});
+
+/// What follows a byte-order mark, white space and comments.
+std::string_view from_first_word(std::string_view text) {
+  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+  for (;;) {
+    text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t\r\n")));
+    if (!text.starts_with('#') && !text.starts_with("//")) return text;
+    text.remove_prefix(std::min(text.size(), text.find('\n')));
+  }
+}
+
+bool has_signature(const Survey& found) {
+  return found.contradictions == 0 && found.unknown <= found.known &&
+         std::ranges::any_of(kSignatures, [&](const Signature& signature) {
+           return signature.type == found.type->name && found.has(signature.path) &&
+                  found.fields_set() >= signature.fields_set;
+         });
+}
+
+bool is_dump_type(const Schema* type) {
+  return std::ranges::count(kSignatures, type->name, &Signature::type) != 0;
+}
+
+}  // namespace
+
+bool looks_like_text(std::string_view content) {
+  if (content.starts_with("\xff\xfe") || content.starts_with("\xfe\xff")) return true;
+  // These include the tags of fields 1 to 3.
+  const auto is_binary = [](unsigned char c) { return c <= 0x08 || (c >= 0x0e && c <= 0x1a); };
+  return std::ranges::none_of(content.substr(0, 4096), is_binary);
+}
+
+void refuse_other_formats(std::string_view content) {
+  if (content.empty()) throw Failure("the file is empty");
+  for (const auto& [start, cause] : kMagics) {
+    if (content.starts_with(start)) throw Failure(std::string(cause));
+  }
+  if (!looks_like_text(content)) return;
+  const std::string_view words = from_first_word(content);
+  for (const auto& [start, cause] : kFirstWords) {
+    if (words.starts_with(start)) throw Failure(std::string(cause));
+  }
+}
+
+std::optional<ByteSpan> framed_header(ByteSpan bytes) {
+  const Byte* p = bytes.data();
+  const Byte* end = p + bytes.size();
+  std::uint64_t length = 0;
+  if (detail::failed(detail::read_varint(p, end, length))) return std::nullopt;
+  const ByteSpan header(p, std::min<std::uint64_t>(length, detail::distance(p, end)));
+  const Survey found = sample(type_named("HloUnoptimizedSnapshot"), header);
+  const bool has_only_sizes = !found.error && found.unknown == 0 &&
+                              found.has("partitions.arguments_descriptors.argument_size_bytes");
+  return has_signature(found) || has_only_sizes ? std::optional(header) : std::nullopt;
+}
+
+std::string Readings::list() const {
+  constexpr std::size_t kMostListed = 8;
+  std::string text;
+  for (std::size_t i = 0; i != likely.size(); ++i) {
+    if (i == kMostListed) return concat({text, " or ", std::to_string(likely.size() - i), " more"});
+    text += concat({i == 0 ? "" : i + 1 == likely.size() ? " or " : ", ", name_of(*likely[i])});
+  }
+  return text;
+}
+
+// The type that knows the most fields wins, if the file has that type's signature. The types
+// without one compete too, so that a file of theirs is not taken for its nearest relative.
+Readings binary_readings(ByteSpan bytes) {
+  std::vector<Survey> signed_fits;
+  std::vector<Survey> other_fits;
+  std::size_t most = 1;
+  for (const Schema* type : all_types()) {
+    Survey found = sample(*type, bytes);
+    const bool is_signed = has_signature(found);
+    if (!is_signed && (found.error || found.contradictions != 0 || found.unknown > found.known)) {
+      continue;
+    }
+    most = std::max(most, found.known);
+    (is_signed ? signed_fits : other_fits).push_back(std::move(found));
+  }
+
+  Readings readings;
+  const auto add_best = [&](const std::vector<Survey>& fits) {
+    for (const Survey& found : fits) {
+      if (found.known == most) readings.likely.push_back(found.type);
+    }
+  };
+  add_best(signed_fits);
+  if (readings.likely.size() == 1) readings.sure = readings.likely[0];
+  for (const Survey& found : signed_fits) {
+    // A field 2 would be the arguments of some other type.
+    if (found.type->name == kSignatures[0].type && found.known == most && found.fields_set() == 1 &&
+        std::ranges::all_of(signed_fits, [&](const Survey& rival) {
+          return rival.known != most || rival.fields_set() == 1;
+        })) {
+      readings = {found.type, {found.type}};
+    }
+  }
+  if (readings.likely.empty()) add_best(other_fits);
+  return readings;
+}
+
+ParsedText parse_text(std::string_view text, const Schema* type) {
+  ParsedText parsed;
+  std::size_t furthest = 0;
+  const auto attempt = [&](const Schema& candidate) {
+    auto bytes = text_to_wire(candidate, text);
+    if (bytes) {
+      parsed.likely.push_back(&candidate);
+      parsed.bytes = std::move(*bytes);
+    } else if (parsed.error.empty() || bytes.error().offset > furthest) {
+      furthest = bytes.error().offset;
+      parsed.error = bytes.error().message();
+    }
+  };
+  if (type == nullptr && from_first_word(text).empty()) {
+    parsed.error = "the file is empty but for white space or comments";
+    return parsed;
+  }
+  // Names say far more than numbers, so a parse that succeeds counts here.
+  attempt(type != nullptr ? *type : type_named(kSignatures[0].type));
+  for (const bool dump_types : {true, false}) {
+    if (type != nullptr || !parsed.likely.empty()) break;
+    for (const Schema* candidate : all_types()) {
+      if (is_dump_type(candidate) == dump_types) attempt(*candidate);
+    }
+  }
+  if (parsed.likely.size() == 1) parsed.sure = parsed.likely[0];
+  return parsed;
+}
+
+}  // namespace xlawire::tool

@@ -1,0 +1,87 @@
+#include "selection.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <utility>
+
+#include "terminal.hpp"
+
+namespace xlawire::tool {
+namespace {
+
+const FieldSchema& field_named(const Schema& type, const std::string& name) {
+  if (const FieldSchema* field = type.find(name)) return *field;
+  std::string names;
+  for (const FieldSchema& field : type.fields) {
+    // Some types have hundreds.
+    if (type.fields.size() > 25 && field.name.find(name) == std::string_view::npos) continue;
+    names += concat({names.empty() ? "; it has " : ", ", field.name});
+  }
+  throw Failure(concat({name_of(type), " has no field '", name, "'", names}));
+}
+
+}  // namespace
+
+std::vector<PathStep> parse_path(std::string_view path) {
+  std::vector<PathStep> steps;
+  for (std::size_t start = 0; !path.empty() && start <= path.size();) {
+    const std::string_view step = path.substr(start, path.find('.', start) - start);
+    start += step.size() + 1;
+    const std::size_t bracket = std::min(step.find('['), step.size());
+    PathStep& parsed = steps.emplace_back(PathStep{std::string(step.substr(0, bracket))});
+    bool is_valid = bracket != 0;
+    if (bracket != step.size()) {
+      const char* end = step.data() + step.size();
+      const char* rest = std::from_chars(step.data() + bracket + 1, end, parsed.index).ptr;
+      is_valid = is_valid && std::string_view(rest, end) == "]" && parsed.index != FieldRef::kAll;
+    }
+    if (!is_valid) {
+      throw Misuse(concat({"'", path, "' is not a path such as computations[0].name"}));
+    }
+  }
+  return steps;
+}
+
+void check_index(std::string_view field, std::size_t index, std::size_t count) {
+  if (index == FieldRef::kAll || index < count) return;
+  throw Failure(concat({field, "[", std::to_string(index), "] is out of range: there ",
+                        count == 1 ? "is " : "are ", std::to_string(count)}));
+}
+
+Selection select(Encoded root, const std::vector<PathStep>& path) {
+  Selection part{std::move(root)};
+  for (const PathStep& step : path) {
+    const FieldSchema& field = field_named(*part.message.type, step.name);
+    const bool is_last = &step == &path.back();
+    const bool has_index = step.index != FieldRef::kAll;
+    if (has_index && !field.is_repeated()) throw Failure(step.name + " is not a repeated field");
+    if (field.child == nullptr && !is_last) throw Failure(step.name + " is not a message");
+    const bool is_one_message = field.child != nullptr && has_index == field.is_repeated();
+    if (!is_one_message && !is_last) {
+      throw Failure(concat({step.name, " is repeated; write ", step.name, "[0] for the first"}));
+    }
+    if (!is_one_message && part.message.type->is_map_entry()) {
+      throw Failure(concat({"leave out '.", step.name, "' to see the map's entry"}));
+    }
+    if (!is_one_message || (field.is_map() && is_last)) {
+      part.field = &field;
+      part.index = step.index;
+      break;
+    }
+    // The parent settles which case of a oneof holds, and which entries a map has.
+    const bool is_contested = field.is_map() || field.entry.label() == detail::Label::kCase;
+    if (is_contested) {
+      std::string joined;
+      const Decoded parent(*part.message.type, part.message.joined(joined));
+      part.message.pieces = {
+          detail::byte_span(part.storage.emplace_back(encoding_of(parent.ref())))};
+    }
+    std::vector<Encoded> children = part.message.children(field);
+    check_index(step.name, step.index, children.size());
+    if (children.empty()) throw Failure(step.name + " is not set");
+    part.message = std::move(children[has_index ? step.index : 0]);
+  }
+  return part;
+}
+
+}  // namespace xlawire::tool

@@ -1,0 +1,38 @@
+// The part of a message that `--field` names.
+#pragma once
+
+#include <cstddef>
+#include <list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "encoded.hpp"
+
+namespace xlawire::tool {
+
+struct PathStep {
+  std::string name;
+  std::size_t index = FieldRef::kAll;
+};
+
+/// Splits `computations[0].name`. Throws `Misuse` if that is not its form.
+std::vector<PathStep> parse_path(std::string_view path);
+
+struct Selection {
+  /// The message that is selected; with `field`, the one that has it.
+  Encoded message;
+  /// Null unless the part is a number, a string, a whole repeated field or a map's entry.
+  const FieldSchema* field = nullptr;
+  std::size_t index = FieldRef::kAll;
+  /// What `message` borrows from, besides the input.
+  std::list<std::string> storage{};
+};
+
+/// Throws `Failure` if there is no such part.
+Selection select(Encoded root, const std::vector<PathStep>& path);
+
+/// Throws `Failure` unless `index` is `kAll` or below `count`.
+void check_index(std::string_view field, std::size_t index, std::size_t count);
+
+}  // namespace xlawire::tool

@@ -1,0 +1,164 @@
+// `xlawire tensors`.
+#include <filesystem>
+#include <list>
+#include <system_error>
+
+#include "commands.hpp"
+#include "document.hpp"
+#include "framed_decoders.hpp"
+#include "output.hpp"
+#include "xlawire/tensor/npy.hpp"
+
+namespace xlawire::tool {
+namespace {
+
+std::string argument_name(std::size_t partition, std::size_t partitions, std::size_t index) {
+  const std::string name = concat({"arg", std::to_string(index)});
+  return partitions == 1 ? name : concat({"partition", std::to_string(partition), ".", name});
+}
+
+std::string member_name(const std::string& tuple, std::size_t index) {
+  return concat({tuple, ".", std::to_string(index)});
+}
+
+/// Holds one array in memory at a time, and none if its elements can be read where they lie.
+class TensorWriter {
+ public:
+  TensorWriter(const Document& document, const std::string& folder)
+      : document_(document), folder_(folder) {}
+
+  /// The literals of a message's own fields, and of its partitions.
+  void add_message(const Encoded& message, std::size_t partition = 0, std::size_t partitions = 1) {
+    for (const FieldSchema& field : message.type->fields) {
+      if (field.child == nullptr) continue;
+      const bool holds_literals = field.child->name == "LiteralProto";
+      if (!holds_literals && field.child->name != "HloInputs") continue;
+      const std::vector<Encoded> children = message.children(field);
+      for (std::size_t i = 0; i != children.size(); ++i) {
+        if (!holds_literals) {
+          add_message(children[i], i, children.size());
+        } else {
+          add_literal(children[i], field.is_repeated() ? argument_name(partition, partitions, i)
+                                                       : std::string(field.name));
+        }
+      }
+    }
+  }
+
+  void add_literal(const Encoded& literal, const std::string& name) {
+    const Decoded outline = decode(*literal.type, detail::byte_span(literal.without_elements()));
+    const LiteralProto& shapes = *as<LiteralProto>(outline.ref());
+    check(detail::check_members(shapes), name);
+    add_value(literal, shapes, name);
+  }
+
+  void add_framed(const FramedSnapshot& snapshot) {
+    const auto& partitions = snapshot.partitions;
+    for (std::size_t partition = 0; partition != partitions.size(); ++partition) {
+      // As in `to_snapshot`, they follow any arguments that the header has.
+      std::size_t index = snapshot.header.partitions[partition].arguments.size();
+      for (const FramedArgument& argument : partitions[partition]) {
+        const std::string name = argument_name(partition, partitions.size(), index++);
+        const auto add_leaf = [&](TupleIndex path, const ArrayView& array) {
+          std::string leaf_name = name;
+          for (const std::size_t member : path) leaf_name = member_name(leaf_name, member);
+          add_array(array, leaf_name);
+        };
+        check(for_each_array(argument, add_leaf), name);
+      }
+    }
+  }
+
+  /// Makes all files appear, and returns a list of them.
+  std::string commit() {
+    if (files_.empty()) {
+      throw document_.failure(
+          concat({"this ", name_of(*document_.message().type), " holds no arguments or results"}));
+    }
+    for (Output& file : files_) file.commit();
+    return listing_;
+  }
+
+ private:
+  template <class T>
+  void check(const TensorResult<T>& result, const std::string& name) const {
+    if (!result) throw document_.failure(result.error().at(name).message());
+  }
+
+  [[nodiscard]] Decoded decode(const Schema& type, ByteSpan bytes) const {
+    return document_.naming_failures([&] { return Decoded(type, bytes); });
+  }
+
+  // `shapes` is the literal without its elements.
+  void add_value(const Encoded& literal, const LiteralProto& shapes, const std::string& name) {
+    const PrimitiveType type = shapes.shape->element_type;
+    if (type == PrimitiveType::kToken) return;
+    if (type == PrimitiveType::kTuple) {
+      const auto members = literal.children(*literal.type->find("tuple_literals"));
+      for (std::size_t i = 0; i != members.size(); ++i) {
+        add_value(members[i], shapes.tuple_literals[i], member_name(name, i));
+      }
+      return;
+    }
+    const FieldSchema* elements = literal.type->find(to_string(type) + "s");
+    if (elements != nullptr && !detail::is_varint(elements->type())) {
+      if (const auto payloads = literal.payloads(*elements); payloads.size() == 1) {
+        const auto array = ArrayView::make(*shapes.shape, payloads[0], Packing::kLittleEndian,
+                                           shapes.dynamic_sizes);
+        check(array, name);
+        return add_array(*array, name);
+      }
+    }
+    std::string joined;
+    const Decoded decoded = decode(*literal.type, literal.joined(joined));
+    document_.input().forget_pages();
+    const auto array = view_array(*as<LiteralProto>(decoded.ref()));
+    check(array, name);
+    add_array(*array, name);
+  }
+
+  void add_array(const ArrayView& array, const std::string& name) {
+    if (std::error_code error; files_.empty() && (create_directories(folder_, error), error)) {
+      throw Failure(concat({folder_.native(), ": ", error.message()}));
+    }
+    const std::filesystem::path path = folder_ / (name + ".npy");
+    Output& file = files_.emplace_back(path.native());
+    const auto write = [&](std::string_view piece) {
+      file.write(piece);
+      progress_.add(piece.size());
+    };
+    check(write_npy(array, write), name);
+    file.close();
+    document_.input().forget_pages();
+    const ShapeProto shape{.element_type = array.element_type(), .dimensions = array.dimensions()};
+    listing_ += concat({printable(path.native()), "  ", to_string(shape), "\n"});
+  }
+
+  const Document& document_;
+  std::filesystem::path folder_;
+  std::list<Output> files_;
+  std::string listing_;
+  Progress progress_{"writing"};
+};
+
+std::string write_tensors(const Document& document, const std::string& folder) {
+  TensorWriter writer(document, folder);
+  const Encoded message = document.message();
+  if (message.type->name == "LiteralProto") {
+    writer.add_literal(message, "literal");
+  } else {
+    writer.add_message(message);
+  }
+  if (document.form() == Form::kFramed) {
+    writer.add_framed(document.value_of(view_framed(document.input().bytes())));
+  }
+  return writer.commit();
+}
+
+}  // namespace
+
+void tensors(const Source& source, const std::string& folder) {
+  print(write_tensors(Document(source), folder));
+}
+
+}  // namespace xlawire::tool
