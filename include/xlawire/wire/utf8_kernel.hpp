@@ -17,7 +17,7 @@ XLAWIRE_INLINE bool is_utf8_block(const Byte* block) noexcept {
   using Octets = typename Lanes::Octets;
   // With the top bit flipped, signed comparisons order bytes as unsigned ones would.
   constexpr auto kFlip = std::int8_t{-128};
-  const auto flipped = [](int byte) { return static_cast<std::int8_t>(byte - 128); };
+  const auto flipped = [](int value) { return static_cast<std::int8_t>(value - 128); };
   std::array<Byte, kKernelBlock> faults;
   for (std::size_t i = 0; i < kKernelBlock; i += sizeof(Octets)) {
     std::array<Octets, 4> back;  // back[n] lies n bytes earlier.
