@@ -51,15 +51,23 @@ struct alignas(kNodeAlignment) Block {
   Byte* end() noexcept { return reinterpret_cast<Byte*>(this) + size; }
 };
 
+/// Asks for huge pages where whole ones fit. Page faults would otherwise take most of a first
+/// decode.
+inline void advise_huge_pages([[maybe_unused]] void* memory,
+                              [[maybe_unused]] std::size_t size) noexcept {
+#if defined(MADV_HUGEPAGE)
+  const std::size_t lead = (0 - reinterpret_cast<std::uintptr_t>(memory)) % kHugePage;
+  if (size < lead + kHugePage) return;
+  ::madvise(static_cast<Byte*>(memory) + lead, (size - lead) & ~(kHugePage - 1), MADV_HUGEPAGE);
+#endif
+}
+
 inline Block* allocate_block(std::size_t size) noexcept {
   const bool huge = size >= kHugePage;
   void* memory = huge ? ::operator new(size, std::align_val_t{kHugePage}, std::nothrow)
                       : ::operator new(size, std::nothrow);
   if (memory == nullptr) return nullptr;
-#if defined(MADV_HUGEPAGE)
-  // Page faults would otherwise take most of a first decode.
-  if (huge) ::madvise(memory, size & ~(kHugePage - 1), MADV_HUGEPAGE);
-#endif
+  advise_huge_pages(memory, size);
   return ::new (memory) Block{.size = size};
 }
 

@@ -27,8 +27,8 @@ inline Result<void, JsonError> write_json(const FieldRef& part, TextSink sink,
 /// Like `write_json`, to a new string.
 inline Result<std::string, JsonError> to_json(MessageRef message, const JsonOptions& options = {}) {
   std::string json;
-  const auto written =
-      write_json(message, [&json](std::string_view chunk) { json += chunk; }, options);
+  const auto written = write_json(
+      message, [&json](std::string_view chunk) { detail::append_chunk(json, chunk); }, options);
   if (!written) return written.error();
   return json;
 }

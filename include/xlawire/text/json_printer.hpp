@@ -37,7 +37,7 @@ class JsonPrinter {
     std::size_t count = 0;
     open('{');
     const bool ok = for_each_written_field(message.schema(), message.data(),
-                                           [&](const FieldSchema& field, Values values) {
+                                           [&](const FieldSchema& field, const Values& values) {
                                              return put_member(field, values, count++);
                                            });
     close('}', count);
@@ -98,7 +98,8 @@ class JsonPrinter {
     out_.put(bracket);
   }
 
-  XLAWIRE_NOINLINE bool put_member(const FieldSchema& field, Values values, std::size_t index) {
+  XLAWIRE_NOINLINE bool put_member(const FieldSchema& field, const Values& values,
+                                   std::size_t index) {
     start_item(index);
     out_.put('"');
     out_.put_name(field.json_name);
@@ -107,7 +108,7 @@ class JsonPrinter {
     return put_field(field, values) || blame(field);
   }
 
-  XLAWIRE_INLINE bool put_field(const FieldSchema& field, Values values) {
+  XLAWIRE_INLINE bool put_field(const FieldSchema& field, const Values& values) {
     if (!field.is_repeated()) return put_value(field, values[0]);
     open(field.is_map() ? '{' : '[');
     for (std::size_t i = 0; i != values.count; ++i) {

@@ -70,7 +70,8 @@ template <class T>
 XLAWIRE_INLINE void put_decimal(ChunkWriter& out, T value) {
   if constexpr (std::same_as<T, float>) {
     // Readers round to a double first, which takes the shortest form of one float to its
-    // neighbour. Some also refuse a decimal above the largest float, as its shortest form is.
+    // neighbour. The shortest form of the largest lies above it, which Python's JSON parser
+    // for protobuf refuses.
     const float magnitude = std::abs(value);
     const bool is_largest = magnitude == std::numeric_limits<float>::max();
     if (is_largest || magnitude == 7.038531e-26F) [[unlikely]] {

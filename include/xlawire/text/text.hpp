@@ -33,7 +33,7 @@ inline bool write_text(const FieldRef& part, TextSink sink) {
 /// Like `write_text`, to a new string.
 [[nodiscard]] inline std::string to_text(MessageRef message) {
   std::string text;
-  write_text(message, [&text](std::string_view chunk) { text += chunk; });
+  write_text(message, [&text](std::string_view chunk) { detail::append_chunk(text, chunk); });
   return text;
 }
 

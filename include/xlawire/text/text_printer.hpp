@@ -36,7 +36,7 @@ class TextPrinter {
 
   void put_message(MessageRef message) {
     for_each_written_field(message.schema(), message.data(),
-                           [this](const FieldSchema& field, Values values) {
+                           [this](const FieldSchema& field, const Values& values) {
                              put_field(field, values);
                              return true;
                            });
@@ -45,7 +45,7 @@ class TextPrinter {
     }
   }
 
-  XLAWIRE_NOINLINE void put_field(const FieldSchema& field, Values values) {
+  XLAWIRE_NOINLINE void put_field(const FieldSchema& field, const Values& values) {
     for (std::size_t i = 0; i != values.count && !out_.stopped(); ++i) {
       out_.put_spaces(indent_);
       out_.put_name(field.name);
