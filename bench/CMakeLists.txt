@@ -27,3 +27,6 @@ endif()
 
 find_package(Protobuf REQUIRED)
 xlawire_add_bench(debian)
+
+add_executable(bench_text text/main.cpp)
+target_link_libraries(bench_text PRIVATE xlawire_support xlawire_peer_debian benchmark::benchmark)
