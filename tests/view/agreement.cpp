@@ -165,22 +165,25 @@ std::string scramble(const detail::Table& table, std::mt19937& random, int depth
       field = &table.entries[random() % table.count];
     }
     const std::uint64_t value = std::uint64_t{random() % 4 * random()} << (random() % 33);
-    const std::string number = token(field->number, wire_type_of(field->type()), value);
+    const std::string number = token(table.number(*field), wire_type_of(field->type()), value);
     if (random() % 16 == 0) {
-      out += token(field->number, WireType::kStartGroup, 0) + delimited_field(field->number, "?") +
-             token(field->number, WireType::kEndGroup, 0);
+      out += token(table.number(*field), WireType::kStartGroup, 0) +
+             delimited_field(table.number(*field), "?") +
+             token(table.number(*field), WireType::kEndGroup, 0);
     } else if (field->type() == FieldType::kMessage) {
       if (depth == 0) continue;
       for (auto pieces = 1 + random() % 2; pieces != 0; --pieces) {
-        out += delimited_field(field->number, scramble(table.child(*field), random, depth - 1));
+        out +=
+            delimited_field(table.number(*field), scramble(table.child(*field), random, depth - 1));
       }
     } else if (is_text(field->type())) {
-      out += delimited_field(field->number, std::string(value % 5, 'a') + (value % 3 ? "" : "é"));
+      out += delimited_field(table.number(*field),
+                             std::string(value % 5, 'a') + (value % 3 ? "" : "é"));
     } else if (is_array(field->label()) && random() % 2 == 0) {
-      const std::string element = number.substr(varint_field(field->number, 0).size() - 1);
+      const std::string element = number.substr(varint_field(table.number(*field), 0).size() - 1);
       std::string run;
       for (auto count = random() % 4; count != 0; --count) run += element;
-      out += delimited_field(field->number, run);
+      out += delimited_field(table.number(*field), run);
     } else {
       out += number;
     }

@@ -39,3 +39,19 @@ inline constexpr bool kSmallCode = false;
 #endif
 
 }  // namespace xlawire::inline XLAWIRE_ABI
+
+// A user's struct has one name under all settings, but owns memory only with a heap. The linker
+// keeps one copy of this function for each of the two kinds, and refuses two copies of its label.
+#if defined(__ELF__)
+namespace xlawire::link_check {
+#if defined(XLAWIRE_NO_HEAP)
+[[gnu::used]] inline void without_heap() noexcept {
+#else
+[[gnu::used]] inline void with_heap() noexcept {
+#endif
+  asm(".globl set_XLAWIRE_NO_HEAP_in_all_files_or_none\n"
+      ".hidden set_XLAWIRE_NO_HEAP_in_all_files_or_none\n"
+      "set_XLAWIRE_NO_HEAP_in_all_files_or_none:");
+}
+}  // namespace xlawire::link_check
+#endif

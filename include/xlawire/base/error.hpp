@@ -11,6 +11,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "xlawire/base/config.hpp"
 
@@ -34,6 +35,7 @@ enum class ErrorCode : std::uint8_t {
   kNotFound,        ///< A view has no element of that index or key.
   kSinkFailed,      ///< The caller's sink refused bytes.
   kSourceFailed,    ///< The caller's source reported an error.
+  kInputTooLarge,   ///< For a `StreamReader`; see `Error::required` and `Error::available`.
 };
 
 constexpr std::string_view describe(ErrorCode code) noexcept {
@@ -73,6 +75,8 @@ constexpr std::string_view describe(ErrorCode code) noexcept {
       return "cannot write to the sink";
     case kSourceFailed:
       return "cannot read from the source";
+    case kInputTooLarge:
+      return "message too large for the stream's buffer";
   }
   return "no error";
 }
@@ -104,15 +108,16 @@ class FieldPath {
   }
   void push_front(const Step& step) noexcept {
     make_room(kCapacity / 2 - 1);
-    std::copy_backward(steps_.begin(), steps_.begin() + size_, steps_.begin() + size_ + 1);
-    steps_[0] = step;
+    Step moved = step;
+    for (std::size_t i = 0; i <= size_; ++i) std::swap(moved, steps_[i]);
     ++size_;
   }
 
  private:
   void make_room(std::size_t dropped) noexcept {
     if (size_ != kCapacity) return;
-    std::copy(steps_.begin() + dropped + 1, steps_.end(), steps_.begin() + dropped);
+    // Swaps, since a copy would link `memmove` into firmware for this alone.
+    for (std::size_t i = dropped + 1; i != kCapacity; ++i) std::swap(steps_[i - 1], steps_[i]);
     shortened_ = true;
     --size_;
   }
@@ -128,8 +133,8 @@ struct Error {
   ErrorCode code = ErrorCode::kNone;
   std::size_t offset = kNoOffset;  ///< Into the input; encoding has none.
   FieldPath path{};
-  std::size_t required = 0;   ///< For `kOutputTooSmall`.
-  std::size_t available = 0;  ///< For `kOutputTooSmall`.
+  std::size_t required = 0;   ///< For `kOutputTooSmall` and `kInputTooLarge`.
+  std::size_t available = 0;  ///< For `kOutputTooSmall` and `kInputTooLarge`.
 
   /// Hands `write` the message piece by piece, and allocates nothing.
   void print(std::invocable<std::string_view> auto&& write) const {
@@ -158,18 +163,22 @@ struct Error {
     if (!dot.empty()) write(": ");
     write(describe(code));
     if (offset != kNoOffset) write_number(" at byte ", offset);
-    if (code == ErrorCode::kOutputTooSmall) {
+    if (code == ErrorCode::kOutputTooSmall || code == ErrorCode::kInputTooLarge) {
       write_number(": needs ", required);
       write_number(" bytes, has ", available);
     }
   }
 
   /// As in `HloModuleProto.computations[3].name: invalid UTF-8 at byte 1042`.
+#if defined(XLAWIRE_NO_HEAP)
+  [[gnu::error("xlawire: XLAWIRE_NO_HEAP is set, so use print()")]] std::string message() const;
+#else
   [[nodiscard]] std::string message() const {
     std::string text;
     print([&](std::string_view piece) { text += piece; });
     return text;
   }
+#endif
 
   template <class Traits>
   friend std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out,

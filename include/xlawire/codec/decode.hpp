@@ -124,17 +124,15 @@ Result<M> decode_length_delimited(Reader& reader, Memory memory,
   return detail::with_delimited(reader, memory, limits, detail::decode_call<M>);
 }
 
-#if !defined(XLAWIRE_NO_HEAP)
 /// Decodes a whole input. The message, and every part of it, has no lifetime rules.
 template <Message M, ByteRange R>
 Result<M> decode(const R& input, const Limits& limits = {}) noexcept {
-  return decode<M>(input, Memory::heap(), limits);
+  return decode<M>(input, detail::heap_for<M>(), limits);
 }
 
 template <Message M>
 Result<M> decode_length_delimited(Reader& reader, const Limits& limits = {}) noexcept {
-  return decode_length_delimited<M>(reader, Memory::heap(), limits);
+  return decode_length_delimited<M>(reader, detail::heap_for<M>(), limits);
 }
-#endif
 
 }  // namespace xlawire::inline XLAWIRE_ABI

@@ -315,7 +315,8 @@ class Decoder {
     for (;; read_token(token.end, stop, token)) {
       out = write_token(out, token.tag, token.value);
       if (wire_type_of(token.tag) == WireType::kLengthDelimited) {
-        out = std::copy(token.payload(), token.end, out);
+        std::memcpy(out, token.payload(), token.size());
+        out += token.size();
       }
       if (token.end == stop) break;
     }

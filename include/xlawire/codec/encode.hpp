@@ -193,7 +193,7 @@ Result<std::size_t> encode_to(const M& message, R& out, Prefix prefix,
         MessageEncoder<M>::write(message, output_for(encoded), prefix, limits);
     if (!size) return size;
     if (out.empty()) return out = std::move(encoded), size;
-    return out.append(Memory::heap(), encoded) ? size : Error{.code = ErrorCode::kOutOfMemory};
+    return out.append(heap_for<M>(), encoded) ? size : Error{.code = ErrorCode::kOutOfMemory};
   } else {
     return MessageEncoder<M>::write(message, output_for(out), prefix, limits);
   }
@@ -232,8 +232,8 @@ Result<std::size_t> encode_raw(const M& message, T* out, const Limits& limits = 
 
 /// Like `encode`, to a new string.
 template <Message M>
-  requires kHasHeap
 Result<std::string> encode(const M& message, const Limits& limits = {}) noexcept {
+  static_assert(kHasHeap || sizeof(M) == 0, "xlawire: XLAWIRE_NO_HEAP is set, so pass an output");
   std::string out;
   if (const auto written = encode(message, out, limits); !written) return written.error();
   return out;

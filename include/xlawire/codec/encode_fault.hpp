@@ -41,7 +41,7 @@ XLAWIRE_COLD inline bool trace_message(Error& error, const Table& table, const B
         if (value == nullptr || !trace_message(error, table.child(field), value, depth - 1))
           continue;
       }
-      error.path.push_front({name_of(table, field), field.number,
+      error.path.push_front({name_of(table, field), table.number(field),
                              in_array ? static_cast<std::uint32_t>(i) : FieldPath::kNoIndex});
       return true;
     }

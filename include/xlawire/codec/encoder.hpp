@@ -3,12 +3,14 @@
 // It hands each piece to an `Out`, which counts it or writes it. Most go from the last field to the
 // first, since a length is then known by the time that it is due. An `Out` has:
 //
-//   Cursor                         its position, passed along by value so that it stays in a
-//   register kBackward                      the order in which it wants the pieces Operation its
-//   tables: `Encoding<Out>`, or `PlainTables` for no hot code number(at, tag, value)         a
-//   varint or fixed-size field, or an empty payload text(at, tag, data, size, is_utf8) packed(at,
-//   tag, type, data, count) raw(at, data, size)            unknown fields nested(at, tag, child,
-//   body)   a sub-message, whose fields `body(at)` writes fail(code)
+// - `Cursor`: its position, passed along by value so that it stays in a register.
+// - `kBackward`: the order in which it wants the pieces.
+// - `Operation`: its tables; `Encoding<Out>`, or `PlainTables` for no hot code.
+// - `number(at, tag, value)`: a varint or fixed-size field, or an empty payload.
+// - `text(at, tag, data, size, is_utf8)` and `packed(at, tag, type, data, count)`.
+// - `raw(at, data, size)`: unknown fields.
+// - `nested(at, tag, child, body)`: a sub-message, whose fields `body(at)` writes.
+// - `fail(code)`.
 //
 // Throughout, `depth` is the number of levels still allowed below the message at hand.
 #pragma once
@@ -195,7 +197,7 @@ struct Encoder {
   XLAWIRE_INLINE static Cursor put_any(Out& out, Cursor at, const Table& table, const Entry& field,
                                        const Byte* message, std::uint32_t depth) noexcept {
     const auto put = [&](FieldType type) XLAWIRE_INLINE_LAMBDA {
-      return out.number(at, make_tag(field.number, WireType::kVarint),
+      return out.number(at, make_tag(table.number(field), WireType::kVarint),
                         load_number(type, message + field.offset));
     };
     if (!kSmallCode && field.label() < Label::kCase) {
@@ -237,7 +239,7 @@ struct Encoder {
     values = handle_at(values).data();
     const std::size_t count = size_of(values);
     if (field.label() == Label::kPacked) {
-      const std::uint32_t tag = make_tag(field.number, WireType::kLengthDelimited);
+      const std::uint32_t tag = make_tag(table.number(field), WireType::kLengthDelimited);
       return count == 0 ? at : out.packed(at, tag, field.type(), values, count);
     }
     std::size_t width = 0;
@@ -259,7 +261,7 @@ struct Encoder {
                                          const Entry& field, const Byte* value,
                                          std::uint32_t depth) noexcept {
     const FieldType type = field.type();
-    const std::uint32_t tag = make_tag(field.number, wire_type_of(type));
+    const std::uint32_t tag = make_tag(table.number(field), wire_type_of(type));
     if (is_number(type)) return out.number(at, tag, load_number(type, value));
     if (is_text(type)) {
       const Handle text = handle_at(value);

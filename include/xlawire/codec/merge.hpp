@@ -116,31 +116,29 @@ void clear(M& message) noexcept {
   message = M{};
 }
 
-#if !defined(XLAWIRE_NO_HEAP)
 // The same on the heap.
 
 template <Message M, ByteRange R>
 Result<void> merge(M& message, const R& input, const Limits& limits = {}) noexcept {
-  return merge(message, input, Memory::heap(), limits);
+  return merge(message, input, detail::heap_for<M>(), limits);
 }
 
 template <Message M>
 Result<void> merge_length_delimited(M& message, Reader& reader,
                                     const Limits& limits = {}) noexcept {
-  return merge_length_delimited(message, reader, Memory::heap(), limits);
+  return merge_length_delimited(message, reader, detail::heap_for<M>(), limits);
 }
 
 template <Message M>
 Result<void> merge_field(M& message, std::uint32_t number, WireType wire_type, Reader& reader,
                          const Limits& limits = {}) noexcept {
-  return merge_field(message, number, wire_type, reader, Memory::heap(), limits);
+  return merge_field(message, number, wire_type, reader, detail::heap_for<M>(), limits);
 }
 
 /// Reports a failed allocation as a copy does.
 template <Message M>
 void merge_from(M& message, const M& other) {
-  detail::or_throw(merge_from(message, other, Memory::heap()).has_value());
+  detail::or_throw(merge_from(message, other, detail::heap_for<M>()).has_value());
 }
-#endif
 
 }  // namespace xlawire::inline XLAWIRE_ABI

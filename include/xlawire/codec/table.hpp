@@ -15,9 +15,13 @@
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 
-/// One field. A small-code build packs it into eight bytes.
-struct Entry {
-  std::uint32_t number : kSmallCode ? 29 : 32;
+/// One field. A small-code build packs it into six bytes, as entries are half of its flash.
+struct [[gnu::packed]] alignas(kSmallCode ? 2 : 4) Entry {
+  /// From here on, `number_bits` counts on to the index of a spare entry that holds the number.
+  static constexpr std::uint32_t kLongNumber = kSmallCode ? 1 << 12 : kMaxFieldNumber + 1;
+
+  /// See `Table::number`.
+  std::uint32_t number_bits : kSmallCode ? 13 : 32;
   std::uint32_t label_bits : kSmallCode ? 3 : 8;
   std::uint32_t type_bits : kSmallCode ? 4 : 8;
   std::uint32_t offset : kSmallCode ? 14 : 16;
@@ -50,6 +54,14 @@ struct Entry {
     return &handle_at(message + offset);
   }
 };
+
+constexpr Entry make_spare(std::uint32_t number) noexcept {
+  return {
+      number & 0x1fff, 0, 0, (number >> 13) & 0x3fff, static_cast<std::uint8_t>(number >> 27), 0};
+}
+constexpr std::uint32_t load_spare(const Entry& spare) noexcept {
+  return spare.number_bits | std::uint32_t{spare.offset} << 13 | std::uint32_t{spare.child} << 27;
+}
 
 /// The bytes of a struct that are all zero when a field is unset; none if it is always set.
 struct Probe {
@@ -87,6 +99,10 @@ struct Table : std::conditional_t<kSmallCode, NoTableExtras, TableExtras> {
   std::uint16_t unknown_offset;  ///< `kNoUnknownFields` in a map entry.
 
   [[nodiscard]] std::span<const Entry> fields() const noexcept { return {entries, count}; }
+  [[nodiscard]] XLAWIRE_INLINE std::uint32_t number(const Entry& field) const noexcept {
+    if (!kSmallCode || field.number_bits < Entry::kLongNumber) return field.number_bits;
+    return load_spare(entries[field.number_bits - Entry::kLongNumber]);
+  }
   [[nodiscard]] const Table& child(const Entry& field) const noexcept {
     return *children[field.child];
   }
@@ -110,8 +126,8 @@ XLAWIRE_INLINE const Entry* find_field(const T& table, std::uint32_t number) noe
   }
   const Entry* end = table.entries + table.count;
   const Entry* found = std::partition_point(
-      table.entries, end, [number](const Entry& field) { return field.number < number; });
-  return found != end && found->number == number ? found : nullptr;
+      table.entries, end, [&](const Entry& field) { return table.number(field) < number; });
+  return found != end && table.number(*found) == number ? found : nullptr;
 }
 
 // Both are null in a small-code build.
@@ -194,13 +210,30 @@ struct Layout<M, TypeList<Fields...>> {
 
   static constexpr std::array<Entry, kCount> kEntries = [] {
     std::array<Entry, kCount> entries{
-        Entry{Fields::kNumber, std::uint32_t(Fields::kLabel), std::uint32_t(Fields::kType), 0, 0,
+        Entry{std::min(Fields::kNumber, Entry::kLongNumber), std::uint32_t(Fields::kLabel),
+              std::uint32_t(Fields::kType), 0, 0,
               Fields::kLabel == Label::kOptional ? 1 : Fields::kCaseIndex}...};
     std::size_t children = 0;
     for (std::size_t i = 0; Entry & entry : entries) {
       entry.offset = Described<M>::kList.offsets[i++] & (kSmallCode ? 0x3fff : 0xffff);
       if (entry.type() == FieldType::kMessage)
         entry.child = children++ & (kSmallCode ? 0xff : 0xffff);
+    }
+    return entries;
+  }();
+
+  static constexpr std::size_t kSpareCount = sum({(Fields::kNumber >= Entry::kLongNumber)...});
+  static_assert(kSpareCount == 0 || kCount + kSpareCount <= Entry::kLongNumber,
+                "xlawire: too many fields for a small-code build");
+
+  /// `kEntries`, then the spare entries of the last fields.
+  static constexpr auto kTableEntries = [] {
+    constexpr std::array<std::uint32_t, kCount> kNumbers{Fields::kNumber...};
+    std::array<Entry, kCount + kSpareCount> entries{};
+    std::copy_n(kEntries.data(), kCount, entries.data());
+    for (std::size_t spare = kCount; spare != entries.size(); ++spare) {
+      entries[spare] = make_spare(kNumbers[spare - kSpareCount]);
+      entries[spare - kSpareCount].number_bits = (Entry::kLongNumber + spare) & 0x1fff;
     }
     return entries;
   }();
@@ -247,11 +280,11 @@ struct Layout<M, TypeList<Fields...>> {
 
   static constexpr auto kIndex = [] {
     constexpr std::uint32_t kMostIndexed = 1024;
-    constexpr std::uint32_t kLast = std::max({0U, Fields::kNumber...});
+    constexpr std::uint32_t kLast = std::max({std::uint32_t{0}, Fields::kNumber...});
     std::array<std::uint16_t, std::min(kLast + 1, kMostIndexed)> index{};
     for (std::uint16_t position = 0; const Entry& entry : kEntries) {
       ++position;
-      if (entry.number < index.size()) index[entry.number] = position;
+      if (entry.number_bits < index.size()) index[entry.number_bits] = position;
     }
     return index;
   }();
@@ -265,8 +298,8 @@ struct Layout<M, TypeList<Fields...>> {
                            Self::kIndex.data(), Self::kIndex.size()};
       }
     };
-    return {extras(Layout()), kEntries.data(), children,
-            kCount,           sizeof(Struct),  Described<M>::kList.unknown_offset};
+    return {extras(Layout()), kTableEntries.data(), children,
+            kCount,           sizeof(Struct),       Described<M>::kList.unknown_offset};
   }
 };
 

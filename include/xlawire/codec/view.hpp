@@ -177,7 +177,7 @@ class View {
     return result;
   }
   [[nodiscard]] Result<M> decode(const Limits& limits = {}) const noexcept {
-    return decode(Memory::heap(), limits);
+    return decode(detail::heap_for<M>(), limits);
   }
 
  private:

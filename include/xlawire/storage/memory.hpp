@@ -57,7 +57,7 @@ class Memory {
   static Memory heap() noexcept { return Memory(nullptr); }
 #else
   /// Declared only: calls that need the heap do not compile in this build.
-  [[gnu::error("XLAWIRE_NO_HEAP is set: pass a Buffer")]] static Memory heap() noexcept;
+  [[gnu::error("xlawire: XLAWIRE_NO_HEAP is set, so pass a Buffer")]] static Memory heap() noexcept;
 #endif
 
   [[nodiscard]] bool is_heap() const noexcept { return kHasHeap && buffer_ == nullptr; }
@@ -71,6 +71,13 @@ class Memory {
 };
 
 namespace detail {
+
+/// The heap, for a call on an `M` that was given no `Memory`.
+template <class M>
+Memory heap_for() noexcept {
+  static_assert(kHasHeap || sizeof(M) == 0, "xlawire: XLAWIRE_NO_HEAP is set, so pass a Buffer");
+  return Memory::heap();
+}
 
 /// An empty node of `bytes` bytes with room for `capacity` elements; null if there is no memory.
 inline Byte* allocate_growable(Memory memory, std::size_t capacity, std::size_t bytes) noexcept {

@@ -77,7 +77,7 @@ class NodeCache {
 #if defined(_WIN32)
 inline constexpr bool kCachesNodes = false;
 #else
-inline constexpr bool kCachesNodes = kHasHeap && kRedZone == 0;
+inline constexpr bool kCachesNodes = !kSmallCode && kRedZone == 0;
 #endif
 
 inline constinit thread_local NodeCache node_cache;
@@ -90,7 +90,7 @@ XLAWIRE_INLINE Byte* allocate_heap_node(std::size_t bytes) noexcept {
       kCachesNodes ? std::min(NodeCache::class_of(size), NodeCache::kClasses) : NodeCache::kClasses;
   Origin origin = Origin::kHeap;
   Byte* memory = nullptr;
-  if (index < NodeCache::kClasses) {
+  if (kCachesNodes && index < NodeCache::kClasses) {
     size = NodeCache::size_of_class(index);
     memory = node_cache.take(index);
   } else if (size >= BlockCache::kSmallestBlock) {
@@ -124,7 +124,7 @@ XLAWIRE_INLINE void free_heap_node(Byte* data) noexcept {
 inline void release_free_memory() noexcept {
   if constexpr (kHasHeap) {
     detail::block_cache.clear();
-    detail::node_cache.clear();
+    if constexpr (detail::kCachesNodes) detail::node_cache.clear();
   }
 }
 

@@ -59,8 +59,8 @@ class BasicString {
   [[nodiscard]] auto rend() const noexcept { return view().rend(); }
   const char& operator[](size_type index) const noexcept { return data()[index]; }
   char& operator[](size_type index) noexcept { return data()[index]; }
-  [[nodiscard]] const char& at(size_type index) const { return view().at(index); }
-  [[nodiscard]] char& at(size_type index) { return const_cast<char&>(view().at(index)); }
+  [[nodiscard]] const char& at(size_type index) const { return data()[below(index, size())]; }
+  [[nodiscard]] char& at(size_type index) { return data()[below(index, size())]; }
   [[nodiscard]] const char& front() const noexcept { return *begin(); }
   [[nodiscard]] const char& back() const noexcept { return end()[-1]; }
   [[nodiscard]] char& front() noexcept { return *begin(); }
@@ -89,7 +89,8 @@ class BasicString {
   void clear() noexcept { shrink(0); }
   void pop_back() noexcept { shrink(size() - 1); }
   BasicString& erase(size_type position = 0, size_type count = npos) {
-    const View tail = view().substr(position + view().substr(position, count).size());
+    const size_type rest = size() - below(position, size() + 1);
+    const View tail(data() + position + std::min(count, rest), end());
     std::copy(tail.begin(), tail.end(), data() + position);
     shrink(position + tail.size());
     return *this;
@@ -182,6 +183,12 @@ class BasicString {
 
  private:
   [[nodiscard]] char* chars() const noexcept { return reinterpret_cast<char*>(handle_.data()); }
+
+  // The checks of `std::string_view` would link the heap.
+  static size_type below(size_type index, size_type bound) {
+    if (index >= bound) detail::throw_or_trap<std::out_of_range>("xlawire::String");
+    return index;
+  }
 
   void shrink(size_type count) noexcept {
     if (!handle_) return;

@@ -34,8 +34,9 @@ struct FieldSchema {
   detail::Entry entry;
   /// The index of the first field that is stored in the same member: of a oneof, its first case.
   std::uint16_t member;
+  std::uint32_t field_number;
 
-  [[nodiscard]] std::uint32_t number() const noexcept { return entry.number; }
+  [[nodiscard]] std::uint32_t number() const noexcept { return field_number; }
   [[nodiscard]] FieldType type() const noexcept { return entry.type(); }
   /// True for maps too.
   [[nodiscard]] bool is_repeated() const noexcept { return detail::is_array(entry.label()); }
@@ -171,6 +172,7 @@ struct Schemas<M, TypeList<Fields...>> {
     if constexpr (F::kType == FieldType::kMessage) {
       described.child = &Schemas<typename F::Value>::kSchema;
     }
+    described.field_number = F::kNumber;
     described.enum_values = kEnumValues<typename F::Value>;
     return described;
   }
