@@ -9,8 +9,10 @@ add_executable(xlawire_tool
   input.cpp
   main.cpp
   output.cpp
+  proto_types.cpp
   recognise.cpp
   report.cpp
+  schema_diff.cpp
   selection.cpp
   summaries.cpp
   survey.cpp

@@ -38,4 +38,7 @@ void convert(const ConvertOptions& options);
 
 void tensors(const Source& source, const std::string& folder);
 
+/// Prints what the structs lack of the `FileDescriptorSet` in a file.
+void schema_diff(const std::string& path);
+
 }  // namespace xlawire::tool

@@ -34,6 +34,7 @@ class CommandLine {
     add_print();
     add_convert();
     add_tensors();
+    add_schema_diff();
     app_.footer(
         footer("  xlawire info dump/*.pb\n"
                "  xlawire print snapshot.pb --field 'hlo.hlo_module.computations[0]'\n"
@@ -138,6 +139,18 @@ class CommandLine {
         ->type_name("DIR")
         ->required();
     command.callback([this] { tensors(convert_.source, folder_); });
+  }
+
+  void add_schema_diff() {
+    CLI::App& command = *app_.add_subcommand("schema-diff", "List what a newer XLA has added");
+    command.footer(
+        "Example, in a checkout of XLA:\n"
+        "  protoc --include_imports -o xla.binpb xla/pjrt/proto/compile_options.proto\n"
+        "  xlawire schema-diff xla.binpb");
+    command.add_option("FILE", convert_.source.path, "A FileDescriptorSet")
+        ->type_name("")
+        ->required();
+    command.callback([this] { schema_diff(convert_.source.path); });
   }
 
   CLI::App app_{"Opens the protobuf files that XLA dumps.", "xlawire"};

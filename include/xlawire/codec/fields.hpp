@@ -47,6 +47,10 @@
 
 /// Names the values of `Enum`: `XLAWIRE_ENUM(Mode, {kSlow, "SLOW"}, {kFast, "FAST"})`.
 #define XLAWIRE_ENUM(Enum, ...)                                    \
+  template <class = void>                                          \
+  consteval const char* xlawire_name(::xlawire::Type<Enum>) {      \
+    return #Enum;                                                  \
+  }                                                                \
   template <class E = Enum>                                        \
   consteval auto xlawire_values(::xlawire::Type<Enum>) {           \
     using enum Enum;                                               \

@@ -1,4 +1,4 @@
-// The names of all XLA messages, for programs that choose a type at run time.
+// The names of all XLA messages and enums, for programs that choose a type at run time.
 #pragma once
 
 #include "xlawire/xla/messages.hpp"
@@ -186,5 +186,61 @@ using WithAllMessages = List<AxisRefProto,
                              Window,
                              WindowDimension,
                              XlaRuntimeExecutableProto>;
+
+/// The same for the enums.
+template <template <class...> class List>
+using WithAllEnums = List<AsyncStreamKind,
+                          Backend,
+                          ChannelHandle::ChannelType,
+                          CollectiveOpGroupMode,
+                          CompilationEvent,
+                          ConvolutionKind,
+                          CubScanOptions::Kind,
+                          CustomCallApiVersion,
+                          CustomCallSchedule,
+                          DebugOptions::AutotuneCacheMode,
+                          DebugOptions::CollectiveOpType,
+                          DebugOptions::CollectivesMode,
+                          DebugOptions::CommandBufferCmdType,
+                          DebugOptions::CommandBufferSchedulingMode,
+                          DebugOptions::CommandBufferUpdateMode,
+                          DebugOptions::CpuOptPreset,
+                          DebugOptions::CpuSchedulerType,
+                          DebugOptions::DetectionMode,
+                          DebugOptions::DevicelessCubMode,
+                          DebugOptions::LibNvJitLinkMode,
+                          DebugOptions::LibraryFusionType,
+                          DebugOptions::PGLEStrictnessLevel,
+                          DebugOptions::PartitioningAlgorithm,
+                          DebugOptions::PipelineParallelismOptLevel,
+                          DebugOptions::ShapeChecks,
+                          DebugOptions::StepMarkerLocation,
+                          DebugOptions::WhileLoopUnrolling,
+                          DebugOptions::XnnGraphFusionMode,
+                          DimLevelType,
+                          ExecutionModeProto,
+                          ExecutionOptions::EffortLevel,
+                          FftType,
+                          Format,
+                          HeapSimulatorTrace::Event::Kind,
+                          HloModuleConfigProto::FusionConfigCollection,
+                          HloModuleProto::ProfileType,
+                          HloReducePrecisionOptions::Location,
+                          Kind,
+                          OpSharding::ShardGroupType,
+                          OpSharding::Type,
+                          PaddingType,
+                          PrecisionConfig::Algorithm,
+                          PrecisionConfig::Precision,
+                          PrimitiveType,
+                          ProfileGenerationStrategy,
+                          ProfileSource,
+                          ProfileType,
+                          RandomAlgorithm,
+                          RandomDistribution,
+                          ResultAccuracy::Mode,
+                          SparsityType,
+                          TriState,
+                          TriangularSolveOptions::Transpose>;
 
 }  // namespace xlawire::inline XLAWIRE_ABI
