@@ -98,7 +98,8 @@ class BlockCache {
     }
     Block* block = best == count_ ? nullptr : remove(best);
     unlock();
-    return block == nullptr ? nullptr : ::new (block) Block{.size = block->size};
+    if (block != nullptr) *block = Block{.size = block->size, .first = block};
+    return block;
   }
 
   /// Keeps the block in place of the oldest ones, or frees it.
