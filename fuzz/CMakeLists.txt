@@ -1,7 +1,13 @@
 # fuzz/run configures this with the sanitizers and libFuzzer's instrumentation in CMAKE_CXX_FLAGS,
 # so that they reach the libraries of other folders too.
-find_package(Protobuf REQUIRED)
-xlawire_add_reference(xlawire_reference)
+add_subdirectory(reference)
+
+# These fuzzers gain nothing from hints about compared values, which would take most of their time.
+set(no_hints -fno-sanitize-coverage=trace-cmp)
+if(NOT XLAWIRE_BUILD_TESTS)
+  # Optimising every message's codec under the sanitizers takes minutes.
+  target_compile_options(xlawire_registry PRIVATE -O0 ${no_hints})
+endif()
 
 add_library(fuzz_driver OBJECT driver.cpp)
 target_link_libraries(fuzz_driver PUBLIC xlawire_support)
@@ -22,7 +28,19 @@ function(xlawire_add_fuzzer name)
 endfunction()
 
 # The fuzzers, one to a line.
+xlawire_add_fuzzer(differential differential.cpp LIBRARIES fuzz_oracle xlawire_registry)
+xlawire_add_fuzzer(merge merge.cpp LIBRARIES fuzz_oracle xlawire_registry)
+xlawire_add_fuzzer(ownership ownership/ownership.cpp ownership/edits.cpp ownership/model.cpp)
 xlawire_add_fuzzer(view view.cpp ../tests/view/agreement.cpp)
+
+foreach(name differential merge ownership)
+  target_compile_options(fuzz_${name} PRIVATE ${no_hints})
+endforeach()
+
+if(XLAWIRE_PROTOBUF35)
+  xlawire_add_fuzzer(differential_35 differential.cpp LIBRARIES fuzz_oracle_35 xlawire_registry)
+  set_target_properties(fuzz_differential_35 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+endif()
 
 get_directory_property(names fuzzer_names)
 list(JOIN names "\n" names)

@@ -1,0 +1,72 @@
+// A message with every kind of container, and its model: the same value in std containers.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "xlawire/codec/fields.hpp"
+
+namespace xlawire::fuzz {
+
+struct Tree {
+  std::int64_t number{};
+  String name{};
+  Repeated<std::int64_t> numbers{};
+  Repeated<String> names{};
+  Repeated<Tree> children{};
+  Box<Tree> box{};
+  Box<Tree> cold_box{};
+  Map<String, Tree> named{};
+  Map<std::int64_t, String> labels{};
+  Optional<String> note{};
+  Oneof<Case<"number", std::int64_t>, Case<"name", String>, Case<"tree", Box<Tree>>> choice{};
+  Bytes data{};
+  UnknownFields unknown_fields{};
+};
+XLAWIRE_MESSAGE(Tree, XLAWIRE_FIELD(1, number, kHot), XLAWIRE_FIELD(2, name, kHot),
+                XLAWIRE_FIELD(3, numbers, kHot), XLAWIRE_FIELD(4, names, kHot),
+                XLAWIRE_FIELD(5, children, kHot), XLAWIRE_FIELD(6, box, kHot),
+                XLAWIRE_FIELD(7, cold_box), XLAWIRE_FIELD(8, named), XLAWIRE_FIELD(9, labels),
+                XLAWIRE_FIELD(10, note), XLAWIRE_CASE(11, choice, number),
+                XLAWIRE_CASE(12, choice, name), XLAWIRE_CASE(13, choice, tree),
+                XLAWIRE_FIELD(14, data));
+
+struct Model {
+  /// Empty, or one message.
+  using Box = std::vector<Model>;
+
+  std::int64_t number{};
+  std::string name{};
+  std::vector<std::int64_t> numbers{};
+  std::vector<std::string> names{};
+  std::vector<Model> children{};
+  Box box{};
+  Box cold_box{};
+  std::map<std::string, Model> named{};
+  std::map<std::int64_t, std::string> labels{};
+  std::optional<std::string> note{};
+  std::variant<std::monostate, std::int64_t, std::string, Box> choice{};
+  std::string data{};
+  std::string unknown_fields{};
+
+  bool operator==(const Model&) const = default;
+};
+
+/// Uses only const access, which leaves no mark on the tree.
+Model model_of(const Tree& tree);
+
+/// The deterministic encoding.
+std::string encoding_of(const Model& model);
+
+/// Merges by protobuf's rules. Neither may be a part of the other.
+void merge_models(Model& to, const Model& from);
+
+/// Grows with the time that a walk over the model takes.
+std::size_t weight_of(const Model& model);
+
+}  // namespace xlawire::fuzz
