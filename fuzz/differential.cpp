@@ -91,14 +91,14 @@ void check_input(std::string_view bytes) {
   const auto decoded = message->decode(input, {});
   require(decoded.has_value() == expected.has_value(), "we accept what libprotobuf accepts");
   if (!decoded) return check_error(decoded.error(), type, input);
-  require(message->bytes() == *expected, "we encode as libprotobuf does");
+  require_equal(message->bytes(), *expected, "we encode as libprotobuf does");
   require(message->encoded_len() == expected->size(), "encoded_len is the encoding's size");
 
   const std::size_t amount = typed.variation() >> 8;
   switch ((typed.variation() >> 6) % 4) {
     case 0:
       message = message->copy();
-      return require(message->bytes() == *expected, "a copy outlives its original");
+      return require_equal(message->bytes(), *expected, "a copy outlives its original");
     case 1:
       return check_depth_limit(type, input, *message, *expected, amount % 8);
     case 2:

@@ -64,7 +64,7 @@ void check_merges(const MessageType& type, std::span<const std::string_view> inp
   for (const std::string_view input : inputs) {
     const bool merged = message->merge(ExactCopy(input).view(), {}).has_value();
     require(merged == expected.merge(input), "merge accepts what libprotobuf accepts");
-    require(message->bytes() == expected.bytes, "merge follows protobuf, or changes nothing");
+    require_equal(message->bytes(), expected.bytes, "merge follows protobuf, or changes nothing");
   }
 }
 

@@ -80,7 +80,9 @@ class Mutator {
   std::size_t below(std::size_t count) { return random_() % count; }
   bool one_in(std::size_t count) { return below(count) == 0; }
   template <class Choices>
- typename Choices::value_type pick(const Choices& choices) { return choices[below(choices.size())]; }
+  typename Choices::value_type pick(const Choices& choices) {
+    return choices[below(choices.size())];
+  }
 
   static std::string repeat(std::size_t count, auto make) {
     std::string bytes;

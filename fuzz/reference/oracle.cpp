@@ -1,5 +1,6 @@
 #include "oracle.hpp"
 
+#include <google/protobuf/descriptor.pb.h>
 #include <google/protobuf/io/coded_stream.h>
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 #include <google/protobuf/message.h>
@@ -17,16 +18,27 @@ namespace {
 
 namespace protobuf = google::protobuf;
 
-bool has_oversized_tag(const Descriptor& type, std::string_view input) {
-  return std::ranges::any_of(raw_fields(input), [&](const RawField& field) {
+/// Allows for the known faults of libprotobuf, which docs/testing.md lists. Edits `message`, a part
+/// of `input`, so that this version reads it as it should. False if it must be refused.
+bool mend(const Descriptor& type, std::string_view message, std::string& input) {
+  return std::ranges::all_of(raw_fields(message), [&](const RawField& field) {
+    const FieldDescriptor* known = type.FindFieldByNumber(static_cast<int>(field.number()));
+    if (GOOGLE_PROTOBUF_VERSION < 4022000 && type.options().map_entry() && known != nullptr &&
+        known->type() == FieldDescriptor::TYPE_BOOL && field.type() == kVarint) {
+      std::string_view value = field.payload;
+      if (take_varint(value, 10).value_or(0) != 0) {
+        input[static_cast<std::size_t>(field.payload.data() - input.data())] |= 1;
+      }
+    }
     const Descriptor* child = field.message_in(type);
-    return field.has_oversized_tag ||
-           (child != nullptr && has_oversized_tag(*child, field.payload));
+    return !field.has_oversized_tag && (child == nullptr || mend(*child, field.payload, input));
   });
 }
 
-std::unique_ptr<protobuf::Message> parse(const Descriptor& type, std::string_view input,
-                                         std::uint32_t max_depth = 100) {
+std::unique_ptr<protobuf::Message> parse(const Descriptor& type, std::string_view bytes,
+ std::uint32_t max_depth = 100) {
+ std::string input(bytes);
+ if (!mend(type, input, input)) return nullptr;
   // libprotobuf logs each invalid string.
 #if GOOGLE_PROTOBUF_VERSION >= 4022000
   absl::SetMinLogLevel(absl::LogSeverityAtLeast::kFatal);
@@ -39,7 +51,7 @@ std::unique_ptr<protobuf::Message> parse(const Descriptor& type, std::string_vie
   protobuf::io::CodedInputStream stream(reinterpret_cast<const std::uint8_t*>(input.data()), size);
   stream.SetRecursionLimit(static_cast<int>(max_depth));
   const bool accepted = message->ParseFromCodedStream(&stream) && stream.ConsumedEntireMessage();
-  return accepted && !has_oversized_tag(type, input) ? std::move(message) : nullptr;
+  return accepted ? std::move(message) : nullptr;
 }
 
 }  // namespace
@@ -53,7 +65,7 @@ std::optional<std::string> reencode(const std::string& type, std::string_view in
     protobuf::io::StringOutputStream sink(&bytes);
     protobuf::io::CodedOutputStream stream(&sink);
     stream.SetSerializationDeterministic(true);
-    message->SerializeToCodedStream(&stream);
+    if (!message->SerializeToCodedStream(&stream)) return std::nullopt;
   }
   return bytes;
 }
