@@ -131,7 +131,10 @@ class BasicString {
   BasicString(const char* text, size_type count) { assign(text, count); }
   BasicString(size_type count, char fill) { resize(count, fill); }
 
-  BasicString& operator=(const BasicString& other) { return assign(other); }
+  // An absent `Optional` must hold no node, since a copy of its message would not see it.
+  BasicString& operator=(const BasicString& other) {
+    return other.handle_ ? assign(other) : *this = BasicString();
+  }
   template <StringLike Text>
   BasicString& operator=(const Text& text) {
     return assign(text);
