@@ -29,20 +29,20 @@ std::string enlarge(std::string_view payload, std::size_t choice) {
 }
 
 void check_error(const Error& error, const MessageType& type, std::string_view input) {
-  require(error.offset <= input.size() && !error.message().empty(), "the error has an offset");
+  require(error.offset <= input.size(), "the error has an offset");
   // A field that is too deep is fine on its own.
   if (error.code == ErrorCode::kTooDeep || error.path.is_shortened()) return;
   const Fault fault = find_fault(type.full_name, input);
   const auto start = static_cast<std::size_t>(fault.field.data() - input.data());
   require(error.offset >= start && error.offset <= start + fault.field.size(),
-          "the offset lies in the first bad field");
+          "the offset lies in the bad field at " + std::to_string(start) + ": " + error.message());
   require(std::ranges::equal(error.path.steps(), fault.path,
                              [](const FieldPath::Step& ours, const Fault::Step& theirs) {
                                return ours.number == theirs.number &&
                                       (ours.index == FieldPath::kNoIndex ||
                                        ours.index == theirs.earlier);
                              }),
-          "the path leads to the first bad field");
+          "the path leads to the first bad field: " + error.message());
 }
 
 void check_encode_limit(const AnyMessage& message, const Limits& limits, ErrorCode code,

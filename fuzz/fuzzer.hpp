@@ -31,7 +31,8 @@ inline void require(bool holds, std::string_view claim,
 inline void require_equal(std::string_view ours, std::string_view expected, std::string_view claim,
                           std::source_location where = std::source_location::current()) {
   if (ours == expected) return;
-  const auto same = static_cast<std::size_t>(std::ranges::mismatch(ours, expected).in1 - ours.begin());
+  const auto same =
+      static_cast<std::size_t>(std::ranges::mismatch(ours, expected).in1 - ours.begin());
   for (const std::string_view bytes : {ours, expected}) {
     for (const char byte : bytes.substr(same - std::min<std::size_t>(same, 8), 48)) {
       std::fprintf(stderr, "%02x", static_cast<unsigned char>(byte));

@@ -19,3 +19,4 @@ xlawire_add_test(tensor_test tensor/files_test.cpp tensor/literal_test.cpp tenso
 add_subdirectory(conformance)
 xlawire_add_test(view_test view/view_test.cpp view/agreement.cpp LIBRARIES xlawire_registry)
 add_subdirectory(adopt)
+xlawire_add_test(fuzz_findings_test fuzz_findings_test.cpp LIBRARIES xlawire_registry)

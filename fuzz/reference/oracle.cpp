@@ -36,9 +36,9 @@ bool mend(const Descriptor& type, std::string_view message, std::string& input) 
 }
 
 std::unique_ptr<protobuf::Message> parse(const Descriptor& type, std::string_view bytes,
- std::uint32_t max_depth = 100) {
- std::string input(bytes);
- if (!mend(type, input, input)) return nullptr;
+                                         std::uint32_t max_depth = 100) {
+  std::string input(bytes);
+  if (!mend(type, input, input)) return nullptr;
   // libprotobuf logs each invalid string.
 #if GOOGLE_PROTOBUF_VERSION >= 4022000
   absl::SetMinLogLevel(absl::LogSeverityAtLeast::kFatal);
@@ -50,7 +50,8 @@ std::unique_ptr<protobuf::Message> parse(const Descriptor& type, std::string_vie
   const auto size = static_cast<int>(input.size());
   protobuf::io::CodedInputStream stream(reinterpret_cast<const std::uint8_t*>(input.data()), size);
   stream.SetRecursionLimit(static_cast<int>(max_depth));
-  const bool accepted = message->ParseFromCodedStream(&stream) && stream.ConsumedEntireMessage();
+  const bool accepted =
+      message->ParsePartialFromCodedStream(&stream) && stream.ConsumedEntireMessage();
   return accepted ? std::move(message) : nullptr;
 }
 
