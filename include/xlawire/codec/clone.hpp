@@ -1,22 +1,28 @@
 // Deep copies, each into an arena of its own: one `malloc` per node would be several times slower.
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
+#include <span>
+#include <type_traits>
 #include <utility>
 
 #include "xlawire/codec/memo.hpp"
 #include "xlawire/codec/table.hpp"
 #include "xlawire/storage/arena.hpp"
+#include "xlawire/wire/chunk.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 
 /// Makes a message's handles the owners of the arena that its nodes are in.
 inline void adopt_members(Arena& arena, const Table& table, Byte* message) noexcept {
-  for_each_handle(table, message, [&](const Entry* /*field*/, Handle& handle) {
-    arena.adopt(handle);
+  for_each_set_field<true>(table, message, [&](const Entry& field) XLAWIRE_INLINE_LAMBDA {
+    if (Handle* handle = field.handle_in(message)) arena.adopt(*handle);
     return true;
   });
+  arena.adopt(handle_at(message + table.unknown_offset));
 }
 
 /// Each function takes a bitwise copy, and points it at copies of the nodes. After a failure it is
@@ -25,99 +31,135 @@ class Cloner {
  public:
   explicit Cloner(Arena& arena) noexcept : arena_(arena) {}
 
-  bool members(const Table& table, Byte* message) noexcept {
-    if (!table.keeps_unknown_fields()) return entry_members(table, message);
-    return for_each_handle(table, message, [&](const Entry* field, Handle& handle) {
-      if (field == nullptr) return text(handle);
-      if (is_array(field->label())) return array(table, *field, handle);
-      return is_text(field->type()) ? text(handle) : box(table.child(*field), handle);
-    });
+  /// For a value of any type that a field can have.
+  template <class T>
+  XLAWIRE_INLINE bool value(T& copy) noexcept {
+    if constexpr (std::is_scalar_v<T>) {
+      return true;
+    } else if constexpr (Message<T>) {
+      return members(copy, FieldsOf<T>());
+    } else if constexpr (kIsOptional<T>) {
+      return !copy || value(copy.mut());
+    } else {
+      return !handle_at(&copy) || node(handle_at(&copy), static_cast<T*>(nullptr));
+    }
   }
 
-  bool box(const Table& table, Handle& handle) noexcept {
+  /// For a box that is not to be shared, or a map's entry.
+  template <class T>
+  bool single(Handle& handle) noexcept {
+    const Byte* from = handle.data();
+    Byte* to = arena_.allocate(size_of(from), sizeof(T), kHeaderOnly);
+    if (to == nullptr) return false;
+    handle = Handle(to);
+    return construct<T>(to, from);
+  }
+
+  template <class T>
+  XLAWIRE_INLINE bool construct(Byte* to, const Byte* from) noexcept {
+    copy_struct<sizeof(T)>(to, from);
+    T& copy = *reinterpret_cast<T*>(to);
+    if constexpr (requires {
+                    copy.second;
+                    requires !Message<T>;
+                  }) {
+      return value(const_cast<std::remove_const_t<decltype(copy.first)>&>(copy.first)) &&
+             value(copy.second);
+    } else {
+      return value(copy);
+    }
+  }
+
+  template <class T>
+  XLAWIRE_NOINLINE bool node(Handle& handle, Box<T>* /*type*/) noexcept {
     const Byte* source = handle.data();
     if (source == nullptr) return true;
-    if (!handle.has(Handle::kShared)) return single(table, handle);
-    if (const Byte* const* known = shared_.find(source)) {
+    const bool is_shared = handle.has(Handle::kShared);
+    if (const Byte* const* known = is_shared ? shared_.find(source) : nullptr) {
       handle = Handle(*known, Handle::kShared);
       return true;
     }
-    if (!single(table, handle)) return false;
-    handle.set(Handle::kShared);
-    shared_.insert(source, handle.data());
+    if (!single<T>(handle)) return false;
+    if (is_shared) {
+      handle.set(Handle::kShared);
+      shared_.insert(source, handle.data());
+    }
     return true;
   }
 
-  /// A node that holds one struct.
-  bool single(const Table& table, Handle& handle) noexcept {
-    return duplicate(handle, size_of(handle.data()), table.size, kHeaderOnly) &&
-           members(table, handle.data());
+  template <class T>
+  bool node(Handle& handle, Repeated<T>* /*type*/) noexcept {
+    if constexpr (std::is_scalar_v<T>) {
+      return bytes(handle, handle.size() * sizeof(T), 0);
+    } else {
+      return elements<T>(handle,
+                         [&](Byte* to, const Byte* from) { return construct<T>(to, from); });
+    }
   }
 
-  bool messages(const Table& table, Handle& handle) noexcept {
-    // One element at a time, while it is in the cache.
-    return elements(handle, table.size, [&](Byte* element) { return members(table, element); });
+  template <class Key, class Value>
+  bool node(Handle& handle, Map<Key, Value>* /*type*/) noexcept {
+    return elements<Handle>(handle, [&](Byte* to, const Byte* from) {
+      return single<std::pair<const Key, Value>>(handle_at(to) = handle_at(from));
+    });
   }
 
-  bool entries(const Table& table, Handle& handle) noexcept {
-    return elements(handle, sizeof(Handle),
-                    [&](Byte* element) { return single(table, handle_at(element)); });
+  /// A string, or unknown fields.
+  bool node(Handle& handle, const void* /*type*/) noexcept {
+    return bytes(handle, handle.size(), 1);
   }
 
  private:
-  bool entry_members(const Table& table, Byte* entry) noexcept {
-    for (const Entry& field : table.fields()) {
-      Byte* member = entry + field.offset;
-      if (is_text(field.type()) && !text(handle_at(member))) return false;
-      if (field.holds_message_in_place() && !members(table.child(field), member)) return false;
+  template <class M, class... Fields>
+  XLAWIRE_NOINLINE bool members(M& copy, TypeList<Fields...> /*fields*/) noexcept {
+    bool done = value(copy.unknown_fields);
+    (void)std::array<bool, sizeof...(Fields)>{
+        (done &= member<typename Fields::Stored, Fields::kCaseIndex>(copy.*Fields::kMember))...};
+    return done;
+  }
+
+  template <class Stored, std::uint8_t CaseIndex, class T>
+  XLAWIRE_INLINE bool member(T& copy) noexcept {
+    if constexpr (CaseIndex == 0) {
+      return value(copy);
+    } else {
+      return copy.index() != CaseIndex || value(*reinterpret_cast<Stored*>(&copy));
     }
-    return true;
   }
 
-  bool array(const Table& table, const Entry& field, Handle& handle) noexcept {
-    if (field.label() == Label::kMap) return entries(table.child(field), handle);
-    if (field.type() == FieldType::kMessage) return messages(table.child(field), handle);
-    if (is_text(field.type())) {
-      return elements(handle, sizeof(Handle),
-                      [&](Byte* element) { return text(handle_at(element)); });
-    }
-    const std::size_t size = handle.size();
-    return size == 0 ? forget(handle)
-                     : duplicate(handle, size, size * field.value_size(), kHeaderOnly);
-  }
-
-  bool text(Handle& handle) noexcept {
-    const std::size_t size = handle.size();
-    return size == 0 ? forget(handle) : duplicate(handle, size, size + 1, kWithPrefix);
-  }
-
-  template <class Fix>
-  bool elements(Handle& handle, std::size_t width, Fix fix) noexcept {
-    const std::size_t size = handle.size();
-    if (size == 0) return forget(handle);
-    const Byte* from = handle.data();
-    Byte* to = arena_.allocate(size, size * width, kWithPrefix);
+  /// One element at a time, while it is in the cache.
+  template <class T, class Copy>
+  XLAWIRE_NOINLINE bool elements(Handle& handle, Copy copy) noexcept {
+    const std::size_t count = handle.size();
+    const Byte* from = std::exchange(handle, Handle()).data();
+    if (count == 0) return true;
+    Byte* to = arena_.allocate(count, count * sizeof(T), kWithPrefix);
     if (to == nullptr) return false;
     set_prefix(to, 0);
     handle = Handle(to);
-    for (std::size_t offset = 0; offset != size * width; offset += width) {
-      std::memcpy(to + offset, from + offset, width);
-      if (!fix(to + offset)) return false;
+    for (std::size_t offset = 0; offset != count * sizeof(T); offset += sizeof(T)) {
+      if (!copy(to + offset, from + offset)) return false;
     }
     return true;
   }
 
-  XLAWIRE_INLINE bool duplicate(Handle& handle, std::size_t size, std::size_t bytes,
-                                std::size_t lead) noexcept {
-    Byte* node = arena_.allocate_payload(size, bytes, lead);
-    if (node == nullptr) return false;
-    std::memcpy(node, handle.data(), bytes);
-    handle = Handle(node);
-    return true;
-  }
-
-  static bool forget(Handle& handle) noexcept {
-    handle = Handle();
+  /// Numbers, or text with a `terminator` of 1.
+  XLAWIRE_NOINLINE bool bytes(Handle& handle, std::size_t size, std::size_t terminator) noexcept {
+    const Byte* from = std::exchange(handle, Handle()).data();
+    if (size == 0) return true;
+    size += terminator;
+    Byte* to =
+        arena_.allocate_payload(size_of(from), size, terminator != 0 ? kWithPrefix : kHeaderOnly);
+    if (to == nullptr) return false;
+    if (!kSmallCode && size <= kMaxPaddedCopy && (terminator != 0 || size >= 8)) {
+      // This may reach back over the header, but not out of either node.
+      const std::uint64_t header = header_of(to);
+      copy_padded(to, from, size);
+      store(to - kHeaderOnly, header);
+    } else {
+      std::memcpy(to, from, size);
+    }
+    handle = Handle(to);
     return true;
   }
 
@@ -125,84 +167,66 @@ class Cloner {
   Memo<const Byte*> shared_;
 };
 
-/// Copies `count` messages to memory that holds none yet, using at most `limit` bytes for their
-/// nodes. After a failure that memory still holds none.
-inline ErrorCode clone_messages(const Table& table, Byte* to, const Byte* from, std::size_t count,
-                                Memory memory, std::size_t limit = kSizeMax,
-                                std::size_t* footprint = nullptr) noexcept {
+/// Copies messages to memory that holds none yet, using at most `limit` bytes for their nodes.
+/// After a failure that memory is all zeros.
+template <Message M>
+bool clone_messages(M* to, std::span<const M> from, Memory memory, std::size_t limit = kSizeMax,
+                    std::size_t* footprint = nullptr) noexcept {
   Arena arena(memory, limit, 256);
   Cloner cloner(arena);
-  for (std::size_t offset = 0; offset != count * table.size; offset += table.size) {
-    std::memcpy(to + offset, from + offset, table.size);
-    if (!cloner.members(table, to + offset)) {
-      std::memset(to, 0, offset + table.size);
-      return arena.failure();
+  auto* const first = reinterpret_cast<Byte*>(to);
+  for (std::size_t i = 0; i < from.size(); ++i) {
+    if (!cloner.construct<M>(first + i * sizeof(M), reinterpret_cast<const Byte*>(&from[i]))) {
+      std::memset(first, 0, (i + 1) * sizeof(M));
+      return false;
     }
   }
-  for (std::size_t i = 0; i < count; ++i) adopt_members(arena, table, to + i * table.size);
+  for (std::size_t i = 0; i < from.size(); ++i)
+    adopt_members(arena, table_of<M>(), first + i * sizeof(M));
   if (footprint != nullptr) *footprint = arena.footprint();
-  return ErrorCode::kNone;
-}
-
-using CloneNode = bool (Cloner::*)(const Table&, Handle&) noexcept;
-
-/// Sets `to`, which must be empty, to the owner of a copy of `from`.
-template <CloneNode Clone>
-bool clone_handle(const Table& table, Handle from, Handle& to, Arena& arena) noexcept {
-  if (!(Cloner(arena).*Clone)(table, from)) return false;
-  arena.adopt(from);
-  to = from;
   return true;
 }
 
-/// A shared node's size is that of its encoding, which hints at the size of its strings and arrays.
-inline std::size_t expected_bytes(const Table& table, Handle box) noexcept {
-  const bool has_hint = box.has(Handle::kShared) && box.data() != nullptr;
-  return table.size + (has_hint ? size_of(box.data()) : 64) + 160;
-}
-
-inline bool clone_box(const Table& table, Handle from, Handle& to, Memory memory,
-                      std::size_t limit = kSizeMax) noexcept {
-  if (from.data() == nullptr) return to = from, true;
-  Arena arena(memory, limit, expected_bytes(table, from));
-  return clone_handle<&Cloner::single>(table, from, to, arena);
-}
-
-/// Gives a box its own copy of a shared struct.
-inline bool unshare(const Table& table, Handle& box, Memory memory) noexcept {
-  const Handle old = box;
-  const bool counted = kHasHeap && origin_of(old.data()) == Origin::kArena;
-  if constexpr (kHasHeap) {
-    if (counted) memory = Memory::heap();
-  }
-  Arena arena(memory, kSizeMax, expected_bytes(table, old));
-  if (!clone_handle<&Cloner::single>(table, old, box, arena)) return false;
-  // References into the old struct must stay readable.
-  if (counted) arena.keep_alive(old.data());
-  old.release();
-  return true;
-}
-
-template <class M>
+/// Each function sets `to`, which must be empty, to the owner of a copy of `from`.
+template <class T>
 struct Copier {
-  static bool box(Handle from, Handle& to) noexcept {
-    return clone_box(table_of<M>(), from, to, Memory::heap());
+  static bool box(Handle from, Handle& to, Memory memory, std::size_t limit = kSizeMax) noexcept {
+    if (from.data() == nullptr) return to = from, true;
+    Arena arena(memory, limit, expected_bytes(from));
+    return Cloner(arena).single<T>(from) && finish(arena, from, to);
   }
-  static bool array(Handle from, Handle& to) noexcept {
-    Arena arena(Memory::heap(), kSizeMax, from.size() * (sizeof(M) + 128));
-    return clone_handle<&Cloner::messages>(table_of<M>(), from, to, arena);
-  }
-  static bool unshare(Handle& box, Memory memory) noexcept {
-    return detail::unshare(table_of<M>(), box, memory);
-  }
-};
 
-template <class Key, class Value>
-struct Copier<std::pair<const Key, Value>> {
-  static bool map(Handle from, Handle& to) noexcept {
-    Arena arena(Memory::heap(), kSizeMax, from.size() * (sizeof(Value) + 128));
-    return clone_handle<&Cloner::entries>(table_of<MapEntry<Key, Value, FieldOption{}>>(), from, to,
-                                          arena);
+  /// For a `Repeated` of messages or a `Map`, which `T` then is.
+  static bool array(Handle from, Handle& to) noexcept {
+    Arena arena(Memory::heap(), kSizeMax, from.size() * (sizeof(typename T::value_type) + 512));
+    return Cloner(arena).node(from, static_cast<T*>(nullptr)) && finish(arena, from, to);
+  }
+
+  /// Gives a box its own copy of a shared struct.
+  static bool unshare(Handle& box, Memory memory) noexcept {
+    const Handle old = box;
+    const bool is_counted = kHasHeap && origin_of(old.data()) == Origin::kArena;
+    if constexpr (kHasHeap) {
+      if (is_counted) memory = Memory::heap();
+    }
+    Arena arena(memory, kSizeMax, expected_bytes(old));
+    Handle copy = old;
+    if (!Cloner(arena).single<T>(copy)) return false;
+    // References into the old struct must stay readable.
+    if (is_counted) arena.keep_alive(old.data());
+    old.release();
+    return finish(arena, copy, box);
+  }
+
+ private:
+  /// A shared node's size is that of its encoding, which hints at the size of what it holds.
+  static std::size_t expected_bytes(Handle box) noexcept {
+    return sizeof(T) + (box.has(Handle::kShared) ? size_of(box.data()) : 128) + 112;
+  }
+
+  static bool finish(Arena& arena, Handle copy, Handle& to) noexcept {
+    arena.adopt(to = copy);
+    return true;
   }
 };
 

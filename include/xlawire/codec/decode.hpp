@@ -11,6 +11,7 @@
 #include "xlawire/codec/error_path.hpp"
 #include "xlawire/codec/hot_decoder.hpp"
 #include "xlawire/codec/limits.hpp"
+#include "xlawire/wire/padded_input.hpp"
 #include "xlawire/wire/reader.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI {
@@ -54,11 +55,12 @@ bool decode_with(const Table& table, Byte* message, DecodeCall& call) noexcept {
   // Real graphs take five to eight times their encoding.
   Arena arena(call.memory, limit,
               saturating_add(saturating_multiply(size, size < 4096 ? 8 : 6), 64));
-  D decoder(arena, {call.input.data(), size});
+  const PaddedInput padded({call.input.data(), size});
+  D decoder(arena, padded.readable());
   const std::uint32_t depth = call.limits.max_depth;
   bool done = false;
   do {
-    const Byte* p = call.input.data();
+    const Byte* p = padded.from_input(call.input.data());
     const Byte* end = p + call.input.size();
     done = call.tag == 0 ? decoder.read_message(table, message, p, end, depth)
                          : decoder.read_one(table, message, p, end, depth, call.tag) != nullptr;
@@ -71,7 +73,7 @@ bool decode_with(const Table& table, Byte* message, DecodeCall& call) noexcept {
   }
   std::memset(message, 0, table.size);
   call.code = decoder.error();
-  call.fault = decoder.fault();
+  call.fault = padded.to_input(decoder.fault());
   call.table = &table;
   return false;
 }

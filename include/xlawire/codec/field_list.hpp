@@ -153,7 +153,7 @@ struct Field {
                                   : Index != 0 ? Label::kCase
                                                : Unwrap<Stored, Options>::kLabel;
   static constexpr FieldType kType = type_of<Value>(Options);
-  static constexpr bool kIsHot = !kSmallCode && has(Options, FieldOption::kHot);
+  static constexpr bool kIsHot = !kSmallCode && (InMapEntry || has(Options, FieldOption::kHot));
 
   const char* name;
   std::size_t offset;

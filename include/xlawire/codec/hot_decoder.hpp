@@ -11,38 +11,28 @@
 #include <cstring>
 #include <utility>
 
+#include "xlawire/codec/cold_fields.hpp"
 #include "xlawire/codec/decoder.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
-
-template <std::size_t Size>
-XLAWIRE_INLINE void zero_struct(Byte* message) noexcept {
-  // For a large struct the compiler would pick `rep stos`; the C library has wider stores.
-  std::size_t size = Size;
-  if constexpr (Size > 64) asm("" : "+r"(size));
-  if constexpr (Size > 64 && Size <= 192) {
-#pragma GCC unroll 12
-    for (std::size_t i = 0; i < Size; i += kChunkSize)
-      store(message + std::min(i, Size - kChunkSize), Chunk{});
-  } else {
-    std::memset(message, 0, size);
-  }
-}
 
 template <class M>
 struct HotDecoder {
   /// Needs `kChunkSize` readable bytes on both sides of the message.
   static bool read(Decoder& decoder, Byte* message, const Byte* p, const Byte* end,
                    std::uint32_t depth) noexcept {
-    if constexpr (Layout<M>::kHotCount == 0) {
+    if constexpr (Layout<M>::kHot.empty()) {
       return decoder.read_fields(table(), message, p, end, depth);
     } else {
-      for (;;) {
+      for (bool only_hot = true;; only_hot = false) {
         if (!try_all(decoder, message, p, end, depth,
-                     std::make_index_sequence<Layout<M>::kHotCount>())) {
+                     std::make_index_sequence<Layout<M>::kHot.size()>())) {
           return false;
         }
-        if (p == end) return true;
+        if (p == end) {
+          if (only_hot) flag_as_only_hot<M>(message);
+          return true;
+        }
         p = decoder.read_one(table(), message, p, end, depth);
         if (p == nullptr) return false;
         if (p == end) return true;
@@ -241,7 +231,7 @@ struct HotDecoder {
 
 template <class M>
 consteval Decoding::Extra Decoding::extra() {
-  if constexpr (Layout<M>::kHotCount == 0) {
+  if constexpr (!Message<M> || Layout<M>::kHot.empty()) {
     return nullptr;
   } else {
     return &HotDecoder<M>::read;

@@ -24,13 +24,6 @@ Error out_of_memory() noexcept {
   return error;
 }
 
-template <class M>
-bool copy_into(M& to, const M& from, Memory memory, std::size_t* footprint = nullptr) noexcept {
-  return !failed(clone_messages(table_of<M>(), reinterpret_cast<Byte*>(&to),
-                                reinterpret_cast<const Byte*>(&from), 1, memory, kSizeMax,
-                                footprint));
-}
-
 /// Not inline, so that `extern template` keeps a file from compiling the merger.
 template <Message M>
 struct MessageMerger {
@@ -54,7 +47,7 @@ Result<void> MessageMerger<M>::merge(M& message, const M& other, Memory memory) 
   // A copy first, since one message may be a part of the other.
   M incoming{};
   std::size_t footprint = 0;
-  if (!copy_into(incoming, other, memory, &footprint) ||
+  if (!clone_messages<M>(&incoming, {&other, 1}, memory, kSizeMax, &footprint) ||
       !Merger(memory, footprint).merge(message, incoming)) {
     return out_of_memory<M>();
   }
@@ -107,7 +100,8 @@ Result<void> merge_from(M& message, const M& other, Memory memory) noexcept {
 template <Message M>
 Result<M> copy(const M& message, Memory memory) noexcept {
   Result<M> result;
-  if (!detail::copy_into(*result, message, memory)) result = detail::out_of_memory<M>();
+  if (!detail::clone_messages<M>(&*result, {&message, 1}, memory))
+    result = detail::out_of_memory<M>();
   return result;
 }
 

@@ -85,13 +85,11 @@ class Merger {
     if (!to.make_room(memory_, count)) return false;
 
     const std::size_t size = to.size();
-    auto* end = reinterpret_cast<Byte*>(to.end());
-    const auto* source = reinterpret_cast<const Byte*>(std::as_const(from).data());
+    const std::span<const T> source = std::as_const(from);
     if constexpr (std::is_scalar_v<T>) {
-      std::memcpy(end, source, count * sizeof(T));
+      std::memcpy(to.end(), source.data(), count * sizeof(T));
     } else if constexpr (Message<T>) {
-      if (moves_ ||
-          failed(clone_messages(table_of<T>(), end, source, count, memory_, most_to_copy_))) {
+      if (moves_ || !clone_messages(to.end(), source, memory_, most_to_copy_)) {
         moves_ = true;
         for (T* slot = to.end(); T & element : from) ::new (slot++) T(std::move(element));
       }
@@ -134,9 +132,7 @@ class Merger {
       return merge(to, from);
     } else if constexpr (Message<T>) {
       T copy{};
-      moves_ = moves_ || failed(clone_messages(table_of<T>(), reinterpret_cast<Byte*>(&copy),
-                                               reinterpret_cast<const Byte*>(&from), 1, memory_,
-                                               most_to_copy_));
+      moves_ = moves_ || !clone_messages<T>(&copy, {&from, 1}, memory_, most_to_copy_);
       to = std::move(moves_ ? from : copy);
     } else if (should_move(from.size())) {
       to = std::move(from);
@@ -148,8 +144,7 @@ class Merger {
 
   template <class T>
   bool take_box(Box<T>& to, Box<T>& from) noexcept {
-    moves_ = moves_ ||
-             !clone_box(table_of<T>(), handle_at(&from), handle_at(&to), memory_, most_to_copy_);
+    moves_ = moves_ || !Copier<T>::box(handle_at(&from), handle_at(&to), memory_, most_to_copy_);
     if (moves_) to = std::move(from);
     return true;
   }

@@ -12,7 +12,7 @@
 #include <cstring>
 #include <new>
 
-#include "xlawire/codec/encoder.hpp"
+#include "xlawire/codec/hot_encoder.hpp"
 #include "xlawire/codec/memo.hpp"
 #include "xlawire/storage/arena.hpp"
 #include "xlawire/wire/packed.hpp"
@@ -56,6 +56,15 @@ class ScratchWriter {
       at = prepend_padded_varint(at, value);
     }
     return prepend(at, tag);
+  }
+
+  template <std::uint32_t Tag>
+  XLAWIRE_INLINE Cursor flag(Cursor at, Byte value) noexcept {
+    if constexpr (varint_size(Tag) != 2) return number(at, Tag, value);
+    at = with_room(at, 0) - 3;
+    store_little(at, two_byte_varint(Tag));
+    at[2] = value;
+    return at;
   }
 
   XLAWIRE_INLINE Cursor text(Cursor at, std::uint32_t tag, const Byte* data, std::size_t size,

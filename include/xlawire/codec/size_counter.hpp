@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "xlawire/codec/encoder.hpp"
+#include "xlawire/codec/hot_encoder.hpp"
 #include "xlawire/codec/memo.hpp"
 #include "xlawire/wire/packed.hpp"
 
@@ -21,6 +21,12 @@ class SizeCounter {
     at += quick_size(tag);
     if (type == WireType::kFixed32) return at + 4;
     return at + (type == WireType::kFixed64 ? 8 : quick_size(value));
+  }
+
+  template <std::uint32_t Tag>
+  XLAWIRE_INLINE static Cursor flag(Cursor at, Byte /*value*/) noexcept {
+    constexpr std::size_t kSize = varint_size(Tag) + 1;
+    return at + kSize;
   }
 
   XLAWIRE_INLINE static Cursor text(Cursor at, std::uint32_t tag, const Byte* /*data*/,

@@ -83,7 +83,7 @@ using SetFields = std::uint64_t (*)(const Byte* message) noexcept;
 struct TableExtras {
   const char* name;
   const char* const* field_names;
-  /// Each gives one bit for each of 64 fields: clear only if the field is unset.
+  /// Each gives one bit for each of 64 fields, from the last: clear only if the field is unset.
   const SetFields* set_fields;
   /// For each field number below `indexed`, one more than the field's index; 0 if there is none.
   const std::uint16_t* index;
@@ -154,13 +154,15 @@ XLAWIRE_INLINE bool may_be_set(const Byte* message, Probe probe) noexcept {
   return probe.size == 4 ? load<std::uint32_t>(p) != 0 : load<std::uint64_t>(p) != 0;
 }
 
-/// Calls `visit(entry)` on the entries whose bits are set in `mask`, until it returns false.
+/// Calls `visit(entry)` on the entries whose bits are set in `mask`, until it returns false. Bit 0
+/// stands for `last` and bit 1 for the entry before: the encoder goes backwards, and finding the
+/// lowest bit is the quickest.
 template <bool Backward, class Visit>
-XLAWIRE_INLINE bool for_each_bit(const Entry* entries, std::uint64_t mask, Visit visit) {
+XLAWIRE_INLINE bool for_each_bit(const Entry* last, std::uint64_t mask, Visit visit) noexcept {
   while (mask != 0) {
-    const int bit = Backward ? 63 ^ std::countl_zero(mask) : std::countr_zero(mask);
-    mask ^= std::uint64_t{1} << bit;
-    if (!visit(entries[bit])) return false;
+    const int bit = Backward ? std::countr_zero(mask) : 63 ^ std::countl_zero(mask);
+    mask = Backward ? mask & (mask - 1) : mask ^ (std::uint64_t{1} << bit);
+    if (!visit(*(last - bit))) return false;
   }
   return true;
 }
@@ -171,12 +173,12 @@ template <bool Backward, std::derived_from<Table> T, class Visit>
 XLAWIRE_INLINE bool for_each_set_field(const T& table, const Byte* message, Visit visit) {
   const std::size_t steps = kSmallCode ? table.count : (table.count + 63U) / 64;
   for (std::size_t step = 0; step != steps; ++step) {
-    const std::size_t i = Backward ? steps - 1 - step : step;
+    const std::size_t i = Backward ? step : steps - 1 - step;  // From the last.
     if constexpr (kSmallCode) {
-      const Entry& field = table.entries[i];
+      const Entry& field = table.entries[steps - 1 - i];
       if (may_be_set(message, probe_of(field)) && !visit(field)) return false;
-    } else if (!for_each_bit<Backward>(table.entries + 64 * i, table.set_fields[i](message),
-                                       visit)) {
+    } else if (!for_each_bit<Backward>(table.entries + (table.count - 1 - 64 * i),
+                                       table.set_fields[i](message), visit)) {
       return false;
     }
   }
@@ -192,6 +194,16 @@ XLAWIRE_NOINLINE std::uint64_t test_probes(const Byte* message) noexcept {
   return even | odd;
 }
 
+/// The positions in an array of flags that are true.
+template <auto Flags>
+consteval auto indices_of() {
+  std::array<std::size_t, std::ranges::count(Flags, true)> indices{};
+  for (std::size_t i = 0, found = 0; i != Flags.size(); ++i) {
+    if (Flags[i]) indices[found++] = i;
+  }
+  return indices;
+}
+
 /// The parts of a table that are the same for every operation.
 template <class M, class List = FieldsOf<M>>
 struct Layout;
@@ -201,8 +213,6 @@ struct Layout<M, TypeList<Fields...>> {
   using Struct = typename Described<M>::Struct;
   static constexpr std::size_t kCount = sizeof...(Fields);
   static constexpr std::size_t kChildCount = sum({(Fields::kType == FieldType::kMessage)...});
-  static constexpr std::array<bool, kCount> kIsHot{Fields::kIsHot...};
-  static constexpr std::size_t kHotCount = sum({Fields::kIsHot...});
 
   static_assert(alignof(Struct) <= kNodeAlignment, "xlawire: a message cannot be over-aligned");
   static_assert(!kSmallCode || (kChildCount <= 256 && sum({(Fields::kCaseIndex >= 64)...}) == 0),
@@ -238,14 +248,8 @@ struct Layout<M, TypeList<Fields...>> {
     return entries;
   }();
 
-  /// The indices of the hot fields.
-  static constexpr auto kHot = [] {
-    std::array<std::size_t, kHotCount> hot{};
-    for (std::size_t i = 0, found = 0; i != kCount; ++i) {
-      if (kIsHot[i]) hot[found++] = i;
-    }
-    return hot;
-  }();
+  static constexpr std::array<bool, kCount> kIsHot{Fields::kIsHot...};
+  static constexpr auto kHot = indices_of<kIsHot>();
 
   /// The indices of the fields that hold messages.
   static constexpr auto kChildFields = [] {
@@ -269,7 +273,8 @@ struct Layout<M, TypeList<Fields...>> {
   template <std::size_t Word>
   static consteval SetFields tester() {
     return []<std::size_t... Bit>(std::index_sequence<Bit...> /*bits*/) {
-      return &test_probes<std::array<Probe, sizeof...(Bit)>{kProbes[64 * Word + Bit]...}, Bit...>;
+      return &test_probes<
+          std::array<Probe, sizeof...(Bit)>{kProbes[kCount - 1 - 64 * Word - Bit]...}, Bit...>;
     }(std::make_index_sequence<std::min<std::size_t>(64, kCount - 64 * Word)>());
   }
   template <std::size_t... Word>
@@ -361,19 +366,6 @@ using IfFast = std::conditional_t<kSmallCode, PlainTables, Operation>;
 template <class Operation>
 const auto& extra_of(const Table& table) noexcept {
   return static_cast<const TableFor<Operation>&>(table).extra;
-}
-
-/// Calls `visit(field, handle)` on each handle of a message that is not empty, until it returns
-/// false. The field is null for the unknown fields. Not for map entries.
-template <class Visit>
-XLAWIRE_INLINE bool for_each_handle(const Table& table, Byte* message, Visit visit) noexcept {
-  const bool all =
-      for_each_set_field<false>(table, message, [&](const Entry& field) XLAWIRE_INLINE_LAMBDA {
-        Handle* handle = field.handle_in(message);
-        return handle == nullptr || !*handle || visit(&field, *handle);
-      });
-  Handle& unknown = handle_at(message + table.unknown_offset);
-  return all && (!unknown || visit(nullptr, unknown));
 }
 
 }  // namespace xlawire::inline XLAWIRE_ABI::detail

@@ -11,31 +11,12 @@
 #include <sys/mman.h>
 #endif
 
-#if defined(__SANITIZE_ADDRESS__)
-#include <sanitizer/asan_interface.h>
-#elif defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#include <sanitizer/asan_interface.h>
-#endif
-#endif
-
 #include "xlawire/base/bytes.hpp"
 #include "xlawire/storage/node.hpp"
+#include "xlawire/storage/poison.hpp"
+#include "xlawire/storage/small_cache.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
-
-// AddressSanitizer sees inside an arena only if we mark what is not in use.
-#if defined(ASAN_POISON_MEMORY_REGION)
-inline constexpr std::size_t kRedZone = 16;
-inline void poison(const void* p, std::size_t size) noexcept { ASAN_POISON_MEMORY_REGION(p, size); }
-inline void unpoison(const void* p, std::size_t size) noexcept {
-  ASAN_UNPOISON_MEMORY_REGION(p, size);
-}
-#else
-inline constexpr std::size_t kRedZone = 0;
-inline void poison(const void* /*p*/, std::size_t /*size*/) noexcept {}
-inline void unpoison(const void* /*p*/, std::size_t /*size*/) noexcept {}
-#endif
 
 inline constexpr std::size_t kHugePage = std::size_t{2} << 20;
 
@@ -64,8 +45,8 @@ inline void advise_huge_pages([[maybe_unused]] void* memory,
 
 inline Block* allocate_block(std::size_t size) noexcept {
   const bool huge = size >= kHugePage;
-  void* memory = huge ? ::operator new(size, std::align_val_t{kHugePage}, std::nothrow)
-                      : ::operator new(size, std::nothrow);
+  void* memory =
+      huge ? ::operator new(size, std::align_val_t{kHugePage}, std::nothrow) : allocate_bytes(size);
   if (memory == nullptr) return nullptr;
   advise_huge_pages(memory, size);
   return ::new (memory) Block{.size = size};
@@ -76,7 +57,7 @@ inline void free_block(Block* block) noexcept {
   if (block->size >= kHugePage) {
     ::operator delete(block, std::align_val_t{kHugePage});
   } else {
-    ::operator delete(block);
+    free_bytes(block, block->size);
   }
 }
 

@@ -51,7 +51,7 @@ class Box {
 
 #if !defined(XLAWIRE_NO_HEAP)
   Box(const Box& other) {
-    detail::or_throw(!other || detail::Copier<T>::box(other.handle_, handle_));
+    detail::or_throw(!other || detail::Copier<T>::box(other.handle_, handle_, Memory::heap()));
   }
   Box(const T& value) : Box(T(value)) {}
   Box(T&& value) { detail::or_throw(create(Memory::heap(), std::move(value)) != nullptr); }

@@ -12,8 +12,8 @@
 
 #include "xlawire/base/bytes.hpp"
 #include "xlawire/storage/block.hpp"
+#include "xlawire/storage/heap_node.hpp"
 #include "xlawire/storage/node.hpp"
-#include "xlawire/storage/node_cache.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 
@@ -26,6 +26,8 @@ class Handle {
   static constexpr std::uintptr_t kShared = 2;
   /// A box whose struct may hold owners.
   static constexpr std::uintptr_t kEdited = 4;
+  /// On a string, a hint from the decoder to the encoder about the struct around it.
+  static constexpr std::uintptr_t kOnlyHot = kEdited;
 
   constexpr Handle() = default;
   explicit Handle(const Byte* data, std::uintptr_t flags = 0) noexcept

@@ -155,8 +155,8 @@ class Map {
 
 #if !defined(XLAWIRE_NO_HEAP)
   Map(const Map& other) {
-    detail::or_throw(other.empty() || detail::Copier<value_type>::map(detail::handle_at(&other),
-                                                                      detail::handle_at(this)));
+    detail::or_throw(other.empty() || detail::Copier<Map>::array(detail::handle_at(&other),
+                                                                 detail::handle_at(this)));
   }
   Map(std::initializer_list<value_type> entries) { fill_from(entries); }
   template <class R>

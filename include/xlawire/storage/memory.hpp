@@ -8,8 +8,8 @@
 #include <span>
 
 #include "xlawire/base/bytes.hpp"
+#include "xlawire/storage/heap_node.hpp"
 #include "xlawire/storage/node.hpp"
-#include "xlawire/storage/node_cache.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI {
 
@@ -84,7 +84,7 @@ inline Byte* allocate_growable(Memory memory, std::size_t capacity, std::size_t 
   if (bytes > kMaxNodeBytes) return nullptr;
   Byte* data = nullptr;
   if (kHasHeap && memory.is_heap()) {
-    data = allocate_heap_node(bytes);
+    data = allocate_heap_node(align_node(bytes));
   } else if (Byte* start = memory.buffer().allocate(kWithPrefix + align_node(bytes))) {
     set_header(data = start + kWithPrefix, 0, static_cast<std::uint64_t>(Origin::kBuffer));
   }

@@ -53,4 +53,12 @@ class Optional {
   bool present_ = false;  // The codec expects it right after the value.
 };
 
+namespace detail {
+
+template <class T>
+inline constexpr bool kIsOptional = false;
+template <class T>
+inline constexpr bool kIsOptional<Optional<T>> = true;
+
+}  // namespace detail
 }  // namespace xlawire::inline XLAWIRE_ABI

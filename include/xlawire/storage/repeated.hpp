@@ -113,7 +113,7 @@ class Repeated {
 #if !defined(XLAWIRE_NO_HEAP)
   Repeated(const Repeated& other) : Repeated() {
     if constexpr (std::is_aggregate_v<T>) {
-      detail::or_throw(other.empty() || detail::Copier<T>::array(other.handle_, handle_));
+      detail::or_throw(other.empty() || detail::Copier<Repeated>::array(other.handle_, handle_));
     } else {
       fill_from(other);
     }

@@ -80,6 +80,34 @@ XLAWIRE_INLINE bool equal_padded(const Byte* a, const Byte* b, std::size_t size)
   }));
 }
 
+// For a struct of more than a few chunks the compiler would pick `rep stos` or `rep movs`, which
+// start slowly. So these unroll, or hide the size to get the C library's wide stores.
+inline constexpr std::size_t kMaxUnrolled = 192;
+
+template <std::size_t Size, class Each, class Whole>
+XLAWIRE_INLINE void for_struct(Each each, Whole whole) noexcept {
+  std::size_t size = Size;
+  if constexpr (kSmallCode || Size < kChunkSize || Size > kMaxUnrolled) {
+    if constexpr (Size > kMaxUnrolled) asm("" : "+r"(size));
+    whole(size);
+  } else {
+#pragma GCC unroll 12
+    for (std::size_t i = 0; i < Size; i += kChunkSize) each(std::min(i, Size - kChunkSize));
+  }
+}
+
+template <std::size_t Size>
+XLAWIRE_INLINE void zero_struct(Byte* to) noexcept {
+  for_struct<Size>([=](std::size_t i) { store(to + i, Chunk{}); },
+                   [=](std::size_t size) { std::memset(to, 0, size); });
+}
+
+template <std::size_t Size>
+XLAWIRE_INLINE void copy_struct(Byte* to, const Byte* from) noexcept {
+  for_struct<Size>([=](std::size_t i) { store(to + i, load<Chunk>(from + i)); },
+                   [=](std::size_t size) { std::memcpy(to, from, size); });
+}
+
 /// A quick hash of a run of at least one byte, from its size, start, middle and end. The high bits
 /// are the good ones.
 XLAWIRE_INLINE std::uint64_t sample_padded(const Byte* p, std::size_t size) noexcept {

@@ -20,7 +20,8 @@ struct DeviceAssignmentProto {
   Repeated<ComputationDevice> computation_devices{};  ///< One for each computation.
   UnknownFields unknown_fields{};
 };
-XLAWIRE_MESSAGE(DeviceAssignmentProto::ComputationDevice, XLAWIRE_FIELD(1, replica_device_ids));
+XLAWIRE_MESSAGE(DeviceAssignmentProto::ComputationDevice,
+                XLAWIRE_FIELD(1, replica_device_ids, kHot));
 XLAWIRE_MESSAGE(DeviceAssignmentProto,
                 XLAWIRE_FIELD(1, replica_count),
                 XLAWIRE_FIELD(2, computation_count),
@@ -39,7 +40,7 @@ struct GlobalDataHandle {
   std::int64_t handle{};
   UnknownFields unknown_fields{};
 };
-XLAWIRE_MESSAGE(GlobalDataHandle, XLAWIRE_FIELD(1, handle));
+XLAWIRE_MESSAGE(GlobalDataHandle, XLAWIRE_FIELD(1, handle, kHot));
 
 /// Names an executable that the service compiled, or a run that it started.
 struct ExecutionHandle {

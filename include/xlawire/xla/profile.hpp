@@ -31,14 +31,14 @@ struct ExecutionProfile {
   UnknownFields unknown_fields{};
 };
 XLAWIRE_MESSAGE(ExecutionProfile,
-                XLAWIRE_FIELD(1, compilation_cache_hit),
-                XLAWIRE_FIELD(2, compile_time_ms),
-                XLAWIRE_FIELD(3, compute_cycle_count),
-                XLAWIRE_FIELD(4, compute_time_ns),
-                XLAWIRE_FIELD(5, compute_and_transfer_time_ns),
-                XLAWIRE_FIELD(6, executable_size_in_bytes),
-                XLAWIRE_FIELD(7, profile_cache_hit),
-                XLAWIRE_FIELD(8, warmup_run_executed));
+                XLAWIRE_FIELD(1, compilation_cache_hit, kHot),
+                XLAWIRE_FIELD(2, compile_time_ms, kHot),
+                XLAWIRE_FIELD(3, compute_cycle_count, kHot),
+                XLAWIRE_FIELD(4, compute_time_ns, kHot),
+                XLAWIRE_FIELD(5, compute_and_transfer_time_ns, kHot),
+                XLAWIRE_FIELD(6, executable_size_in_bytes, kHot),
+                XLAWIRE_FIELD(7, profile_cache_hit, kHot),
+                XLAWIRE_FIELD(8, warmup_run_executed, kHot));
 
 /// How much arithmetic a computation does.
 struct ComputationStats {

@@ -34,7 +34,7 @@ struct ExecuteResponse {
   Box<ExecutionProfile> profile{};
   UnknownFields unknown_fields{};
 };
-XLAWIRE_MESSAGE(ExecuteResponse, XLAWIRE_FIELD(1, output), XLAWIRE_FIELD(2, profile));
+XLAWIRE_MESSAGE(ExecuteResponse, XLAWIRE_FIELD(1, output, kHot), XLAWIRE_FIELD(2, profile, kHot));
 
 /// Asks for several modules to run at the same time. Retired after jaxlib 0.4.12.
 struct ExecuteGraphParallelRequest {
