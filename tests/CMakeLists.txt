@@ -17,6 +17,7 @@ endfunction()
 xlawire_add_test(tensor_test tensor/files_test.cpp tensor/literal_test.cpp tensor/shape_test.cpp)
 
 add_subdirectory(conformance)
-xlawire_add_test(view_test view/view_test.cpp view/agreement.cpp LIBRARIES xlawire_registry)
+xlawire_add_test(view_test view/view_test.cpp view/stream_test.cpp view/agreement.cpp
+  firmware/memory_needed_test.cpp LIBRARIES xlawire_registry)
 add_subdirectory(adopt)
 xlawire_add_test(fuzz_findings_test fuzz_findings_test.cpp LIBRARIES xlawire_registry)

@@ -17,6 +17,11 @@
 namespace xlawire::inline XLAWIRE_ABI {
 namespace detail {
 
+inline std::size_t memory_limit(const Limits& limits, std::size_t input_size) noexcept {
+  return saturating_add(limits.max_memory,
+                        saturating_multiply(limits.max_memory_per_byte, input_size));
+}
+
 /// One decode: its arguments, and what it has to report.
 struct DecodeCall {
   ByteSpan input;
@@ -50,10 +55,8 @@ struct DecodeCall {
 template <std::same_as<Decoder> D>
 bool decode_with(const Table& table, Byte* message, DecodeCall& call) noexcept {
   const std::size_t size = call.input.size() + call.further;
-  const std::size_t limit = saturating_add(
-      call.limits.max_memory, saturating_multiply(call.limits.max_memory_per_byte, size));
   // Real graphs take five to eight times their encoding.
-  Arena arena(call.memory, limit,
+  Arena arena(call.memory, memory_limit(call.limits, size),
               saturating_add(saturating_multiply(size, size < 4096 ? 8 : 6), 64));
   const PaddedInput padded({call.input.data(), size});
   D decoder(arena, padded.readable());

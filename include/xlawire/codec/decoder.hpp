@@ -67,6 +67,7 @@ class Decoder {
  private:
   template <class M>
   friend struct HotDecoder;
+  friend class MemoryCounter;  // Follows every allocation here.
 
   /// Maps are sorted once, at the end, however often the input returns to them.
   struct PendingMap {

@@ -32,6 +32,7 @@ class SharingTable {
  public:
   /// Larger sub-messages seldom repeat, and would be slow to copy on an edit.
   static constexpr std::size_t kMaxEncoding = 1024;
+  static constexpr std::size_t kSlots = kSmallCode ? 128 : 1024;
 
   explicit SharingTable(ByteSpan input) noexcept {
     constexpr std::size_t kSmallestInput = 256;
@@ -63,8 +64,6 @@ class SharingTable {
   }
 
  private:
-  static constexpr std::size_t kSlots = kSmallCode ? 128 : 1024;
-
   const Byte* first_;  // Leaves padding before every accepted encoding.
   std::size_t mask_ = 0;
   std::array<Byte*, kSlots> nodes_;

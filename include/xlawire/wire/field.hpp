@@ -51,13 +51,22 @@ XLAWIRE_INLINE ErrorCode read_tag(const Byte*& p, const Byte* end, std::uint32_t
   return ErrorCode::kNone;
 }
 
-/// Reads a length, and checks that so many bytes follow.
-XLAWIRE_INLINE ErrorCode read_length(const Byte*& p, const Byte* end,
-                                     std::uint64_t& length) noexcept {
+/// Reads a length whose bytes need not have arrived.
+XLAWIRE_INLINE ErrorCode read_unchecked_length(const Byte*& p, const Byte* end,
+                                               std::uint64_t& length) noexcept {
   const Byte* next = p;
   if (const ErrorCode code = read_varint(next, end, length); failed(code)) return code;
   // libprotobuf allows five bytes. We allow more only where the length needs them.
   if (next - p > 5 && varint_size(length) != distance(p, next)) return ErrorCode::kBadVarint;
+  p = next;
+  return ErrorCode::kNone;
+}
+
+/// Reads a length, and checks that so many bytes follow.
+XLAWIRE_INLINE ErrorCode read_length(const Byte*& p, const Byte* end,
+                                     std::uint64_t& length) noexcept {
+  const Byte* next = p;
+  if (const ErrorCode code = read_unchecked_length(next, end, length); failed(code)) return code;
   if (length > distance(next, end)) return ErrorCode::kTruncated;
   p = next;
   return ErrorCode::kNone;
