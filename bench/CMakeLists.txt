@@ -30,3 +30,5 @@ xlawire_add_bench(debian)
 
 add_executable(bench_text text/main.cpp)
 target_link_libraries(bench_text PRIVATE xlawire_support xlawire_peer_debian benchmark::benchmark)
+
+add_subdirectory(small EXCLUDE_FROM_ALL)
