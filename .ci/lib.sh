@@ -13,7 +13,8 @@ if [[ -n ${XLAWIRE_CORPUS:-} ]]; then XLAWIRE_CORPUS=$(realpath -e "$XLAWIRE_COR
 
 tool_packages=(libcli11-dev zlib1g-dev)
 reference_packages=(libprotobuf-dev protobuf-compiler)
-test_packages=("${tool_packages[@]}" "${reference_packages[@]}" libgtest-dev libgmock-dev)
+test_packages=("${tool_packages[@]}" "${reference_packages[@]}" libgtest-dev libgmock-dev
+  python3-numpy)
 bench_packages=("${reference_packages[@]}" libbenchmark-dev python3
   nanopb libnanopb-dev python3-protobuf libprotozero-dev)
 clang_packages=(clang-19 libclang-rt-19-dev)

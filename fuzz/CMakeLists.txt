@@ -31,6 +31,8 @@ endfunction()
 xlawire_add_fuzzer(differential differential.cpp LIBRARIES fuzz_oracle xlawire_registry)
 xlawire_add_fuzzer(merge merge.cpp LIBRARIES fuzz_oracle xlawire_registry)
 xlawire_add_fuzzer(ownership ownership/ownership.cpp ownership/edits.cpp ownership/model.cpp)
+xlawire_add_fuzzer(framed framed.cpp)
+xlawire_add_fuzzer(literal literal.cpp)
 xlawire_add_fuzzer(view view.cpp ../tests/view/agreement.cpp)
 
 foreach(name differential merge ownership)

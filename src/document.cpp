@@ -32,6 +32,16 @@ bool is_cut_off(ByteSpan bytes) {
   return code == ErrorCode::kTruncated;
 }
 
+/// Whether the input is a length that it falls short of, and then the tag of a module.
+bool is_start_of_frame(ByteSpan bytes) {
+  const Byte* p = bytes.data();
+  const Byte* end = p + bytes.size();
+  std::uint64_t length = 0;
+  return !detail::failed(detail::read_varint(p, end, length)) &&
+         length > detail::distance(p, end) &&
+         (p == end || *p == detail::make_tag(1, WireType::kLengthDelimited));
+}
+
 }  // namespace
 
 Document::Document(const Source& source) try
@@ -97,7 +107,7 @@ void Document::open_binary(const Schema* type) {
     check_choice(*type);
   } else if (const Readings readings = binary_readings(bytes_); readings.sure != nullptr) {
     survey_ = tool::survey(*readings.sure, bytes_);
-  } else if (is_cut_off(bytes_)) {
+  } else if (is_cut_off(bytes_) || (readings.likely.empty() && is_start_of_frame(bytes_))) {
     throw Failure("the file is cut off, or is not a protobuf message");
   } else if (readings.likely.empty()) {
     throw Failure("the content is not that of an XLA message; if it is one, name it with --type");

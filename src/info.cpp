@@ -1,6 +1,7 @@
 // `xlawire info`.
 #include <functional>
 #include <map>
+#include <new>
 #include <utility>
 
 #include "commands.hpp"
@@ -95,11 +96,17 @@ bool info(const InfoOptions& options) {
   std::string_view separator;
   for (const std::string& path : options.paths) {
     Report report;
-    report.add("file", path);
+    Cell file(path);
+    file.text = printable(path);
+    report.add("file", file);
     try {
       describe(Document({path, options.type}), report);
     } catch (const Failure& failure) {
       say(failure.what());
+      all_read = false;
+      continue;
+    } catch (const std::bad_alloc&) {
+      say(concat({path, ": out of memory"}));
       all_read = false;
       continue;
     }

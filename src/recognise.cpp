@@ -77,6 +77,12 @@ std::string_view from_first_word(std::string_view text) {
   }
 }
 
+/// Whether a fault lies in the last line, and that line looks unfinished.
+bool stops_abruptly(std::string_view text, std::size_t fault) {
+  return fault >= text.size() || (text.find('\n', fault) == std::string_view::npos &&
+                                  !text.ends_with('}') && !text.ends_with('"'));
+}
+
 bool has_signature(const Survey& found) {
   return found.contradictions == 0 && found.unknown <= found.known &&
          std::ranges::any_of(kSignatures, [&](const Signature& signature) {
@@ -95,7 +101,9 @@ bool looks_like_text(std::string_view content) {
   if (content.starts_with("\xff\xfe") || content.starts_with("\xfe\xff")) return true;
   // These include the tags of fields 1 to 3.
   const auto is_binary = [](unsigned char c) { return c <= 0x08 || (c >= 0x0e && c <= 0x1a); };
-  return std::ranges::none_of(content.substr(0, 4096), is_binary);
+  if (std::ranges::any_of(content.substr(0, 4096), is_binary)) return false;
+  const std::string_view words = from_first_word(content);
+  return words.empty() || static_cast<unsigned char>(words[0]) < 0x80;
 }
 
 void refuse_other_formats(std::string_view content) {
@@ -180,6 +188,7 @@ ParsedText parse_text(std::string_view text, const Schema* type) {
     } else if (parsed.error.empty() || bytes.error().offset > furthest) {
       furthest = bytes.error().offset;
       parsed.error = bytes.error().message();
+      if (stops_abruptly(text, furthest)) parsed.error += "; the file may be cut off";
     }
   };
   if (type == nullptr && from_first_word(text).empty()) {

@@ -12,22 +12,19 @@ namespace xlawire::tool {
 namespace {
 
 constexpr std::size_t kRowsShown = 10;
-constexpr std::size_t kWidestCell = 160;
+constexpr std::size_t kWidestCell = 120;
 
 std::string number_text(double number, auto... format) {
   std::array<char, 400> digits{};
   return {digits.data(), std::to_chars(digits.begin(), digits.end(), number, format...).ptr};
 }
 
-// The end of a signature says as much as its start.
-std::string shortened(std::string_view text) {
-  if (text.size() <= kWidestCell) return std::string(text);
-  std::size_t head = kWidestCell / 2;
-  std::size_t tail = text.size() - kWidestCell / 2 + 5;
-  const auto is_inside_character = [&](std::size_t at) { return (text[at] & 0xc0) == 0x80; };
-  while (is_inside_character(head)) --head;
-  while (is_inside_character(tail)) ++tail;
-  return concat({text.substr(0, head), " ... ", text.substr(tail)});
+std::string shortened(std::string text) {
+  if (text.size() <= kWidestCell) return text;
+  std::size_t size = kWidestCell;
+  while ((text[size] & 0xc0) == 0x80) --size;  // Not inside a character.
+  text.resize(size);
+  return text += "...";
 }
 
 std::string words(std::string_view key) {
@@ -42,7 +39,7 @@ Cell::Cell(std::string_view words)
     : text(shortened(printable(words))), json(json_string(words)), is_number(false) {}
 
 Cell::Cell(double number)
-    : Cell(number_text(number, std::chars_format::general, 4),
+    : Cell(number_text(number, std::chars_format::general, 9),
            std::isfinite(number) ? number_text(number) : "null") {}
 
 Cell::Cell(std::string shown, std::string number)

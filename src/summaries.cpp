@@ -23,6 +23,15 @@ std::vector<std::size_t> ranking(const std::vector<double>& keys) {
   return order;
 }
 
+/// Parameters and result are shortened apart, so that people see the start of both.
+Cell signature_cell(const ProgramShapeProto& signature) {
+  const std::string whole = to_string(signature);
+  const std::size_t arrow = whole.find(" -> ");
+  Cell cell(whole);
+  cell.text = Cell(whole.substr(0, arrow)).text + Cell(whole.substr(arrow)).text;
+  return cell;
+}
+
 void add_instructions(std::span<const HloComputationProto> computations, Report& report) {
   std::map<std::string_view, std::size_t> opcodes;
   std::size_t total = 0;
@@ -52,14 +61,15 @@ void add(const HloModuleProto& module, Report& report) {
   if (!has_entry) report.add("warning", "the entry computation is missing; is the file cut off?");
   const auto& signature =
       has_entry && !module.host_program_shape ? entry->program_shape : module.host_program_shape;
-  if (signature) report.add("signature", to_string(*signature));
+  if (signature) report.add("signature", signature_cell(*signature));
   report.add("computations", module.computations.size());
   add_instructions(module.computations, report);
 }
 
 void add(const HloComputationProto& computation, Report& report) {
   report.add("name", computation.name.view());
-  if (computation.program_shape) report.add("signature", to_string(*computation.program_shape));
+  if (computation.program_shape)
+    report.add("signature", signature_cell(*computation.program_shape));
   add_instructions({&computation, 1}, report);
 }
 
@@ -203,8 +213,14 @@ void add_profile(const HloProfilePrinterData& profile, std::span<const std::int6
     const float old_bytes = info.legacy_bytes_accessed;
     const std::size_t bytes =
         old_bytes > 0 && old_bytes < 1e18F ? std::size_t(old_bytes) : size_of(info.bytes_accessed);
-    report.add_row({counters.empty() ? Cell(costs[i]) : Cell(cycles(info)), Cell::bytes(bytes),
-                    (info.short_name.empty() ? info.long_name : info.short_name).view()});
+    const std::string_view line = info.short_name.empty() ? info.long_name : info.short_name;
+    Cell instruction(line);
+    // People see it up to the end of its operands.
+    if (const std::size_t end = line.find("), "); end != std::string_view::npos) {
+      instruction.text = Cell(line.substr(0, end + 1)).text;
+    }
+    report.add_row(
+        {counters.empty() ? Cell(costs[i]) : Cell(cycles(info)), Cell::bytes(bytes), instruction});
   }
 }
 

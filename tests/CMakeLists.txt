@@ -21,3 +21,6 @@ xlawire_add_test(view_test view/view_test.cpp view/stream_test.cpp view/agreemen
   firmware/memory_needed_test.cpp LIBRARIES xlawire_registry)
 add_subdirectory(adopt)
 xlawire_add_test(fuzz_findings_test fuzz_findings_test.cpp LIBRARIES xlawire_registry)
+if(XLAWIRE_BUILD_TOOL)
+  add_subdirectory(tool)
+endif()

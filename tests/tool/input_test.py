@@ -1,0 +1,173 @@
+"""What the command makes of its input: types, formats and faults."""
+
+import gzip
+import json
+import random
+
+from harness import CORPUS, ELEMENT_TYPES, F32, FRAMED, TINY, ToolTest, field, real_files, shape
+
+
+def plain(path):
+    return gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+
+
+class Recognition(ToolTest):
+    def types(self, contents):
+        paths = [self.file(content, f"{i}.LiteralProto.txt") for i, content in enumerate(contents)]
+        return [json.loads(line)["type"] for line in self.ok("info", "--json", *paths).splitlines()]
+
+    def test_real_files_in_every_form(self):
+        for path, kind in real_files():
+            with self.subTest(path.name):
+                data = plain(path)
+                members = gzip.compress(data[:9], 1) + gzip.compress(data[9:], 1) + bytes(7)
+                text = self.ok("print", path)
+                windows = b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n")
+                self.assertEqual(self.types([data, members, text, windows]), [kind] * 4)
+                self.assertEqual(self.binary("-", input=members), self.binary("-", input=windows))
+
+    def test_files_of_a_newer_release(self):
+        news = field(900, 7) + field(901, b"new")
+        for path, kind in real_files():
+            if path.name != FRAMED.name and path.suffix not in (".txt", ".textproto"):
+                with self.subTest(path.name):
+                    self.assertEqual(self.types([plain(path) + news]), [kind])
+
+        instruction = field(1, b"a") + field(2, b"add") + news
+        module = TINY.read_bytes() + field(3, field(2, instruction) * 50 + news) + news
+        literal = field(1, shape(F32, 0) + news) + news
+        self.assertEqual(
+            self.types(
+                [
+                    module,
+                    field(1, module),
+                    field(1, field(1, module)) + field(2, literal),
+                    field(1, module) + field(2, field(1, literal)),
+                    field(1, module) + field(2, field(1, 5)),
+                ]
+            ),
+            [
+                "HloModuleProto",
+                "HloProto",
+                "HloSnapshot",
+                "HloUnoptimizedSnapshot",
+                "ExecuteGraphRequest",
+            ],
+        )
+
+    def test_parts_of_a_dump(self):
+        options = CORPUS / "spmd_options.CompileOptionsProto.pb"
+        for kind, path, part in [
+            ("DebugOptions", options, "executable_build_options.debug_options"),
+            ("HloComputationProto", TINY, "computations[0]"),
+            ("HloInstructionProto", TINY, "computations[0].instructions[2]"),
+            ("LiteralProto", ELEMENT_TYPES, "arguments[3]"),
+        ]:
+            forms = [self.binary(path, "--field", part), self.ok("print", path, "--field", part)]
+            self.assertEqual(self.types(forms), [kind] * 2)
+
+    def test_doubt_is_listed(self):
+        module = field(1, TINY.read_bytes())
+        either = self.file(module + field(2, b""))
+        self.refused("ExecuteGraphRequest or HloUnoptimizedSnapshot", "info", either)
+        self.assertEqual(self.info(either, "--type", "xla.ExecuteGraphRequest")["instructions"], 10)
+        compile_request = module + field(2, field(3, 42) + field(6, 1))
+        self.refused("CompileRequest", "info", self.file(compile_request))
+        self.refused("reads as .* more", "info", self.file(field(1, 5)))
+        self.refused("reads as .*HloModuleProto", "info", self.file('name: "a"'))
+
+    def test_a_wrong_type_gets_a_hint(self):
+        hlo = self.file(field(1, TINY.read_bytes()))
+        self.refused("--type HloProto", "info", hlo, "--type", "HloModuleProto")
+        self.refused("--type HloModuleProto", "print", TINY, "--type", "HloProto")
+        self.refused("--type HloUnoptimizedSnapshot", "info", FRAMED, "--type", "HloSnapshot")
+        text = self.file(self.ok("print", TINY))
+        self.refused("line 1.*--type HloModuleProto", "info", text, "--type", "HloProto")
+        request = CORPUS / "autoencoder.ExecuteGraphRequest.pb"
+        done = self.run_tool("info", request, "--type", "TransferToServerResponse")
+        self.assertIn(b"--type ExecuteGraphRequest", done.stderr)
+        self.refused("similar: HloSnapshot", "info", TINY, "--type", "hlosnapshot", status=2)
+
+    def test_every_type_can_be_named(self):
+        printable = self.file(field(1, b"x" * 40))
+        self.assertEqual(self.info(printable, "--type", "HloModuleProto")["name"], "x" * 40)
+        for name in ["HloInstructionProto.SliceDimensions", "HloInstructionProto::SliceDimensions"]:
+            self.assertEqual(
+                self.ok("print", self.file(field(2, 3)), "--type", name), b"limit: 3\n"
+            )
+
+
+class Faults(ToolTest):
+    def test_other_formats_are_named(self):
+        for cause, content in [
+            ("empty", b""),
+            ("empty", gzip.compress(b"")),
+            ("empty", b"\n# nothing\n"),
+            ("HLO text", b"\xef\xbb\xbfHloModule jit_f, entry_computation_layout={()->f32[]}\r\n"),
+            ("MLIR text", b'#loc1 = loc("x")\nmodule @jit_f attributes {} {\n}\n'),
+            ("MLIR bytecode", b"ML\xefR\x0dStableHLO_v1.0.0\x00"),
+            ("riegeli", bytes.fromhex("83af70d10d884a3f") + bytes(56)),
+            ("Failed to serialize", b"Failed to serialize HLO module proto."),
+            ("JSON", self.ok("print", "--json", TINY)),
+            ("UTF-16", 'name: "a"'.encode("utf-16")),
+            ("line 2, column 1.*'nmae'", b'entry_computation_name: "a"\nnmae: "b"'),
+        ]:
+            with self.subTest(cause):
+                self.refused("input: .*" + cause, "info", self.file(content))
+        self.refused("missing: No such file", "info", "missing")
+        self.refused("Is a directory", "info", ".")
+
+    def test_cut_off_files(self):
+        choice = random.Random(1)
+        for path, _ in real_files():
+            data = path.read_bytes()
+            if len(data) < 100 or len(data) > 300_000:
+                continue
+            with self.subTest(path.name):
+                sizes = [3, 40, len(data) - 3] + [choice.randrange(len(data)) for _ in range(3)]
+                paths = [self.file(data[:size], f"{size}") for size in sizes]
+                done = self.run_tool("info", *paths)
+                # A cut between two fields leaves a well-formed message.
+                self.assertGreaterEqual(len(done.stderr.splitlines()), len(paths) - 1)
+                for line in done.stderr.decode().splitlines():
+                    self.assertIn("cut off", line)
+
+    def test_a_cut_between_computations_is_noticed(self):
+        module = field(1, b"m") + field(2, b"main") + field(3, field(2, field(2, b"add")))
+        self.assertIn("cut off", self.info(self.file(module))["warning"])
+
+    def test_damage_is_located(self):
+        data = bytearray(TINY.read_bytes())
+        at = data.index(b"parameter")
+        data[at] = 0xFF
+        self.refused(
+            rf"instructions\[0\].opcode: invalid UTF-8 at byte {at}", "info", self.file(data)
+        )
+
+    def test_a_damaged_gzip_is_refused(self):
+        zipped = gzip.compress(TINY.read_bytes())
+        self.refused("gzip is corrupt", "info", self.file(zipped[:-8] + bytes(8)))
+        self.refused("gzip is corrupt", "info", self.file(zipped + b"tail"))
+
+    def test_a_gzip_bomb_is_refused(self):
+        bomb = gzip.compress(bytes(1 << 24)) * 200
+        self.refused("limit of 256.0 MiB", "info", self.file(bomb))
+
+    def test_deep_nesting_is_refused(self):
+        nested = b""
+        for _ in range(101):
+            nested = field(4, nested)
+        self.refused("100 deep", "info", self.file(nested), "--type", "ShapeProto")
+
+    def test_mutated_files_never_crash(self):
+        choice = random.Random(2)
+        paths = []
+        for source in [TINY, FRAMED, ELEMENT_TYPES]:
+            for i in range(40):
+                data = bytearray(source.read_bytes())
+                for _ in range(3):
+                    data[choice.randrange(len(data))] = choice.randrange(256)
+                paths.append(self.file(data, f"{source.name}{i}"))
+        done = self.run_tool("info", "--json", *paths)
+        self.assertEqual(done.returncode, 1)
+        self.assertEqual(len((done.stdout + done.stderr).splitlines()), len(paths))
