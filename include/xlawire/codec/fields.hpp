@@ -21,16 +21,15 @@
 #include "xlawire/codec/field_list.hpp"
 
 /// Lists the fields of `Struct` in the order of their numbers, and gives it `==` and `<<`.
-#define XLAWIRE_MESSAGE(Struct, ...)                                                    \
-  template <class = void>                                                               \
-  void xlawire_is_message(::xlawire::Type<Struct>);                                     \
-  template <class M = Struct>                                                           \
-  consteval auto xlawire_fields(::xlawire::Type<Struct>) {                              \
-    using enum ::xlawire::FieldOption;                                                  \
-    return ::xlawire::detail::FieldList(                                                \
-        #Struct, ::xlawire::detail::unknown_offset_of<M>() __VA_OPT__(, ) __VA_ARGS__); \
-  }                                                                                     \
-  using ::xlawire::detail::streaming::operator<<;                                       \
+#define XLAWIRE_MESSAGE(Struct, ...)                                                      \
+  [[maybe_unused]] constexpr void xlawire_is_message(::xlawire::Type<Struct> /*type*/) {} \
+  template <class M = Struct>                                                             \
+  consteval auto xlawire_fields(::xlawire::Type<Struct>) {                                \
+    using enum ::xlawire::FieldOption;                                                    \
+    return ::xlawire::detail::FieldList(                                                  \
+        #Struct, ::xlawire::detail::unknown_offset_of<M>() __VA_OPT__(, ) __VA_ARGS__);   \
+  }                                                                                       \
+  using ::xlawire::detail::streaming::operator<<;                                         \
   using ::xlawire::detail::equality::operator==
 
 /// A member, with any `FieldOption`s as a third argument.

@@ -136,9 +136,6 @@ class OptionsEncoder {
   using Cursor = typename Out::Cursor;
 
  public:
-  static constexpr bool kSuits =
-      std::ranges::count(Layout<M>::kEntries, Label::kOptional, &Entry::label) >= 32;
-
   static Cursor put(Out& out, Cursor at, const Byte* message, std::uint32_t depth,
                     bool /*is_untouched*/) noexcept {
     at = Encoder<Out>::put_unknown(out, at, table_of<M, Encoding<Out>>(), message, depth);
@@ -190,7 +187,7 @@ consteval typename Encoding<Out>::Extra Encoding<Out>::extra() {
   static_assert(Out::kBackward);
   if constexpr (!Layout<M>::kHot.empty()) {
     return &HotEncoder<Out, M>::put;
-  } else if constexpr (OptionsEncoder<Out, M>::kSuits) {
+  } else if constexpr (Layout<M>::kOptionalCount >= 32) {
     return &OptionsEncoder<Out, M>::put;
   } else {
     return nullptr;

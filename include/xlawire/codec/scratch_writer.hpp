@@ -53,7 +53,7 @@ class ScratchWriter {
     } else if (type == WireType::kFixed64) {
       store_little(at -= 8, value);
     } else {
-      at = prepend_padded_varint(at, value);
+      at = prepend(at, value);
     }
     return prepend(at, tag);
   }
@@ -152,7 +152,7 @@ class ScratchWriter {
     std::uint32_t depth;
   };
 
-  /// For tags and lengths, whose long forms are not worth inlining.
+  /// The long forms are not worth inlining.
   XLAWIRE_INLINE static Cursor prepend(Cursor at, std::uint64_t value) noexcept {
     if (value < (1 << 14)) [[likely]] {
       return prepend_padded_varint(at, value);

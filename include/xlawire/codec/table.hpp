@@ -6,6 +6,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <span>
 #include <type_traits>
 #include <utility>
@@ -194,12 +195,12 @@ XLAWIRE_NOINLINE std::uint64_t test_probes(const Byte* message) noexcept {
   return even | odd;
 }
 
-/// The positions in an array of flags that are true.
-template <auto Flags>
-consteval auto indices_of() {
-  std::array<std::size_t, std::ranges::count(Flags, true)> indices{};
-  for (std::size_t i = 0, found = 0; i != Flags.size(); ++i) {
-    if (Flags[i]) indices[found++] = i;
+/// The positions of the `Count` flags that are true.
+template <std::size_t Count>
+consteval std::array<std::size_t, Count> indices_of(std::initializer_list<bool> flags) {
+  std::array<std::size_t, Count> indices{};
+  for (std::size_t i = 0, found = 0; found != Count; ++i) {
+    if (flags.begin()[i]) indices[found++] = i;
   }
   return indices;
 }
@@ -213,6 +214,8 @@ struct Layout<M, TypeList<Fields...>> {
   using Struct = typename Described<M>::Struct;
   static constexpr std::size_t kCount = sizeof...(Fields);
   static constexpr std::size_t kChildCount = sum({(Fields::kType == FieldType::kMessage)...});
+
+  static constexpr std::size_t kOptionalCount = sum({(Fields::kLabel == Label::kOptional)...});
 
   static_assert(alignof(Struct) <= kNodeAlignment, "xlawire: a message cannot be over-aligned");
   static_assert(!kSmallCode || (kChildCount <= 256 && sum({(Fields::kCaseIndex >= 64)...}) == 0),
@@ -240,7 +243,7 @@ struct Layout<M, TypeList<Fields...>> {
   static constexpr auto kTableEntries = [] {
     constexpr std::array<std::uint32_t, kCount> kNumbers{Fields::kNumber...};
     std::array<Entry, kCount + kSpareCount> entries{};
-    std::copy_n(kEntries.data(), kCount, entries.data());
+    for (std::size_t i = 0; i != kCount; ++i) entries[i] = kEntries[i];
     for (std::size_t spare = kCount; spare != entries.size(); ++spare) {
       entries[spare] = make_spare(kNumbers[spare - kSpareCount]);
       entries[spare - kSpareCount].number_bits = (Entry::kLongNumber + spare) & 0x1fff;
@@ -249,22 +252,17 @@ struct Layout<M, TypeList<Fields...>> {
   }();
 
   static constexpr std::array<bool, kCount> kIsHot{Fields::kIsHot...};
-  static constexpr auto kHot = indices_of<kIsHot>();
+  static constexpr auto kHot = indices_of<sum({Fields::kIsHot...})>({Fields::kIsHot...});
 
   /// The indices of the fields that hold messages.
-  static constexpr auto kChildFields = [] {
-    std::array<std::size_t, kChildCount> found{};
-    for (std::size_t i = 0; i != kCount; ++i) {
-      if (kEntries[i].type() == FieldType::kMessage) found[kEntries[i].child] = i;
-    }
-    return found;
-  }();
+  static constexpr auto kChildFields =
+      indices_of<kChildCount>({(Fields::kType == FieldType::kMessage)...});
 
   static constexpr auto kNames = Described<M>::kList.names;
 
   static constexpr auto kProbes = [] {
     std::array<Probe, kCount> probes{};
-    std::ranges::transform(kEntries, probes.begin(), probe_of);
+    for (std::size_t i = 0; i != kCount; ++i) probes[i] = probe_of(kEntries[i]);
     return probes;
   }();
 

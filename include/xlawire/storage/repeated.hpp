@@ -193,10 +193,12 @@ class Repeated {
     }
   }
 
+  static void destroy(T* first, size_type count) noexcept {
+    for (size_type i = 0; i != count; ++i) first[i].~T();
+  }
+
   XLAWIRE_NOINLINE static void destroy_and_release(Handle handle) noexcept {
-    if (detail::is_touched(handle.data())) {
-      for (T& element : std::span(elements(handle), handle.size())) element.~T();
-    }
+    if (detail::is_touched(handle.data())) destroy(elements(handle), handle.size());
     handle.release();
   }
 
@@ -207,7 +209,7 @@ class Repeated {
 
   void truncate(size_type count) noexcept {
     if (count >= size()) return;
-    for (T& element : std::span(data() + count, end())) element.~T();
+    destroy(data() + count, size() - count);
     detail::set_size(handle_.data(), count);
   }
 
