@@ -33,7 +33,7 @@ enum class Work {
   kMerge,       ///< Merge the bytes into a message decoded from them; only the merge is timed.
   kRead,        ///< Sum the common fields of every instruction.
   kBuild,       ///< Build a module field by field from an outline, encode and destroy it.
-  kMemory,      ///< Decode, and return heap_in_use() while the message lives.
+  kMemory,      ///< Decode, and return the run's gauge while the message lives.
 };
 
 /// What kEdit writes to each source_file. It also adds one to each source_line.
@@ -63,6 +63,8 @@ struct Run {
   /// Set for an untimed run, in which a job that makes a message returns its encoded size.
   bool checked = false;
   double seconds = 0;
+  /// What kMemory reads.
+  std::size_t (*gauge)() = nullptr;
 
   /// Times a part of a job, for work that needs untimed preparation on every run.
   void time(const auto& part) {
@@ -97,8 +99,11 @@ std::span<char> arena_block(Block block);
 /// Gives the peers the cheaper address translation that xlawire asks for by itself.
 void use_huge_pages_for_arena_blocks();
 
-/// The bytes that malloc has handed out and not got back.
-std::size_t heap_in_use();
+/// The bytes that malloc has handed out and not got back, touched or not.
+std::size_t reserved_bytes();
+
+/// The bytes of RAM that the process holds, files aside.
+std::size_t resident_bytes();
 
 inline void require(bool succeeded, const char* what) {
   if (!succeeded) throw std::runtime_error(std::string("failed to ") + what);

@@ -98,6 +98,7 @@ struct Task {
   bool graphs_only = true;
   bool only_reads = false;     ///< Reusing a message makes no difference.
   bool fresh_process = false;  ///< Each measurement is the first thing that a process does.
+  std::size_t (*gauge)() = reserved_bytes;
 };
 
 constexpr Task kTasks[] = {
@@ -110,7 +111,8 @@ constexpr Task kTasks[] = {
     {.name = "merge", .work = Work::kMerge},
     {.name = "read", .work = Work::kRead, .only_reads = true},
     {.name = "build", .work = Work::kBuild},
-    {.name = "memory", .work = Work::kMemory, .fresh_process = true},
+    {.name = "resident", .work = Work::kMemory, .fresh_process = true, .gauge = resident_bytes},
+    {.name = "reserved", .work = Work::kMemory, .fresh_process = true},
 };
 
 bool applies(const Task& task, const Source& source, const Codec& codec) {
@@ -141,15 +143,16 @@ void measure_warm(benchmark::State& state, const Task& task, Source& source, con
 
 /// The child's side of measure_fresh: prints the seconds or the bytes that one run takes.
 void run_once(std::string_view task_name, std::string_view codec_name, const std::string& type) {
-  const Work work = std::ranges::find(kTasks, task_name, &Task::name)->work;
+  const Task& task = *std::ranges::find(kTasks, task_name, &Task::name);
+  const Work work = task.work;
   const Input input{type, xlawire::testing::read_file(std::getenv("XLAWIRE_BENCH_INPUT"))};
   const Job job = std::ranges::find(codecs(), codec_name, &Codec::name)->job(work, input);
-  Run run;
-  const std::size_t heap_before = heap_in_use();
+  Run run{.gauge = task.gauge};
+  const std::size_t bytes_before = run.gauge();
   std::uint64_t result = 0;
   run.time([&] { result = job(run); });
   if (work == Work::kMemory) {
-    std::cout << result - heap_before;
+    std::cout << result - bytes_before;
   } else {
     std::cout << run.seconds;
   }

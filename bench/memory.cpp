@@ -2,7 +2,9 @@
 #include <sys/mman.h>
 
 #include <cstddef>
+#include <fstream>
 #include <span>
+#include <string>
 
 #include "job.hpp"
 
@@ -22,9 +24,18 @@ void use_huge_pages_for_arena_blocks() {
   }
 }
 
-std::size_t heap_in_use() {
+std::size_t reserved_bytes() {
   const auto statistics = mallinfo2();
   return statistics.uordblks + statistics.hblkhd;
+}
+
+std::size_t resident_bytes() {
+  std::ifstream summary("/proc/self/smaps_rollup");
+  std::size_t kibibytes = 0;
+  for (std::string word; summary >> word && word != "Anonymous:";) {
+  }
+  require(static_cast<bool>(summary >> kibibytes), "read the resident size");
+  return kibibytes * 1024;
 }
 
 }  // namespace bench

@@ -6,7 +6,7 @@ import pathlib
 from statistics import geometric_mean as mean
 
 from results import BEST, DEBIAN, MEMCPY, UPB, load, ratios
-from targets import MEMORY_INPUT, MEMORY_LIMIT, TARGETS
+from targets import MEMORY_INPUT, MEMORY_LIMIT, MEMORY_WORKS, TARGETS
 
 WORKS = {
     "decode": "Decode",
@@ -18,7 +18,8 @@ WORKS = {
     "merge": "Merge",
     "read": "Read every instruction",
     "build": "Build and encode",
-    "memory": "Decoded memory",
+    "resident": "Decoded memory, resident",
+    "reserved": "Decoded memory, with address space that is reserved but untouched",
     "include": "Compile the include alone, against the .pb.h",
     "compile": "Compile a decode and an encode, against the .pb.cc",
 }
@@ -37,7 +38,7 @@ def times(ratio):
 
 
 def cost(case, value):
-    if case.work == "memory":
+    if case.work in MEMORY_WORKS:
         return f"{value / case.size:.1f}x input"
     units = [("s", 1e6), ("ms", 1e3), ("µs", 1)]
     unit, scale = next((each for each in units if value >= each[1]), ("ns", 1e-3))
@@ -77,14 +78,14 @@ def print_targets(cases):
                 + [times(ratio), verdict(ratio >= target.ratio)]
             )
     for case in cases:
-        if (case.work, case.name) == ("memory", MEMORY_INPUT) and (best := case.against(BEST)):
+        if case.work in MEMORY_WORKS and case.name == MEMORY_INPUT and (best := case.against(BEST)):
             growth = best.ours / case.size
             rows.append(
-                [WORKS["memory"], case.name, "its input", f"at most {MEMORY_LIMIT}x"]
+                [WORKS[case.work], case.name, "its input", f"at most {MEMORY_LIMIT}x"]
                 + [times(growth), verdict(growth <= MEMORY_LIMIT)]
             )
     print_table("Targets", ["Work", "Inputs", "Against", "Target", "Measured", ""], rows)
-    if absent := len(TARGETS) + 1 - len(rows):
+    if absent := len(TARGETS) + len(MEMORY_WORKS) - len(rows):
         print(f"\n{absent} targets were not measured: their work, input or peer did not run.")
 
 

@@ -7,6 +7,7 @@ from statistics import geometric_mean as mean
 from results import BEST, DEBIAN, MEMCPY, UPB, ratios
 
 FLOAT_TENSORS = ("mlp_f32", "half_precision", "large_byte_tensor")
+MEMORY_WORKS = ("resident", "reserved")
 OTHER_TYPES = ("ExecuteResponse", "CompileOptionsProto", "HloProfilePrinterData")
 
 INPUTS = {
@@ -63,7 +64,7 @@ TARGETS = [
     Target("merge", "graphs", min, BEST, 1),
     Target("read", "graphs", min, BEST, 1),
     Target("build", "graphs", mean, BEST, 0.8),
-    Target("memory", "graphs over 1 MB", min, UPB, 1 / 0.7),
+    *(Target(work, "graphs over 1 MB", min, UPB, 1 / 0.7) for work in MEMORY_WORKS),
     Target("decode", "graphs", mean, DEBIAN, 5),
     Target("encode", "graphs", mean, DEBIAN, 2.5),
     *each_way("all but float tensors", min, DEBIAN, 1),

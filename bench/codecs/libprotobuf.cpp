@@ -175,9 +175,9 @@ Job libprotobuf_job(Storage storage, Work work, const Input& input) {
         });
       };
     case Work::kMemory:
-      return [storage, &input](Run&) {
+      return [storage, &input](Run& run) {
         const auto message = keep(storage, input, {});
-        return heap_in_use();
+        return run.gauge();
       };
   }
   throw std::logic_error("unknown work");

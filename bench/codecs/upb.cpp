@@ -181,9 +181,9 @@ Job upb_job(Work work, const Input& input) {
         return message.encode(arena);
       });
     case Work::kMemory:
-      return [keep](Run&) {
+      return [keep](Run& run) {
         const auto kept = keep({});
-        return heap_in_use();
+        return run.gauge();
       };
   }
   throw std::logic_error("unknown work");

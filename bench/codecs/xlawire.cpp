@@ -126,9 +126,9 @@ Job job(Work work, const Input& input) {
     case Work::kEncodedLen:
       return [message = *decode<T>(input)](Run&) { return xlawire::encoded_len(message); };
     case Work::kMemory:
-      return [&input](Run&) {
+      return [&input](Run& run) {
         const auto message = decode<T>(input);
-        return heap_in_use();
+        return run.gauge();
       };
     default:
       if constexpr (requires(T& graph) { mutable_module_of(graph); }) {
