@@ -159,7 +159,7 @@ XLAWIRE_INLINE bool may_be_set(const Byte* message, Probe probe) noexcept {
 /// stands for `last` and bit 1 for the entry before: the encoder goes backwards, and finding the
 /// lowest bit is the quickest.
 template <bool Backward, class Visit>
-XLAWIRE_INLINE bool for_each_bit(const Entry* last, std::uint64_t mask, Visit visit) noexcept {
+XLAWIRE_INLINE bool for_each_bit(const Entry* last, std::uint64_t mask, Visit visit) {
   while (mask != 0) {
     const int bit = Backward ? std::countr_zero(mask) : 63 ^ std::countl_zero(mask);
     mask = Backward ? mask & (mask - 1) : mask ^ (std::uint64_t{1} << bit);
