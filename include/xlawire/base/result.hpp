@@ -65,7 +65,9 @@ class [[nodiscard]] Result {
   /// Needs `!has_value()`.
   [[nodiscard]] const E& error() const noexcept { return error_; }
 
-  [[nodiscard]] Value value_or(Value other) const& { return has_value_ ? value_ : other; }
+  [[nodiscard]] Value value_or(Value other) const& {
+    return has_value_ ? value_ : Value(std::move(other));
+  }
   [[nodiscard]] Value value_or(Value other) && { return std::move(has_value_ ? value_ : other); }
   [[nodiscard]] E error_or(const E& other) const { return has_value_ ? other : error_; }
 
