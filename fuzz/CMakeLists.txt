@@ -30,6 +30,7 @@ endfunction()
 # The fuzzers, one to a line.
 xlawire_add_fuzzer(differential differential.cpp LIBRARIES fuzz_oracle xlawire_registry)
 xlawire_add_fuzzer(merge merge.cpp LIBRARIES fuzz_oracle xlawire_registry)
+xlawire_add_fuzzer(text text.cpp LIBRARIES xlawire_kinds_reference)
 xlawire_add_fuzzer(ownership ownership/ownership.cpp ownership/edits.cpp ownership/model.cpp)
 xlawire_add_fuzzer(framed framed.cpp)
 xlawire_add_fuzzer(literal literal.cpp)

@@ -19,6 +19,8 @@ xlawire_add_test(tensor_test tensor/files_test.cpp tensor/literal_test.cpp tenso
 add_subdirectory(conformance)
 xlawire_add_test(view_test view/view_test.cpp view/stream_test.cpp view/agreement.cpp
   firmware/memory_needed_test.cpp LIBRARIES xlawire_registry)
+xlawire_add_test(text_test text/agreement_test.cpp text/parse_test.cpp text/print_test.cpp
+  LIBRARIES xlawire_registry xlawire_reference xlawire_kinds_reference)
 add_subdirectory(adopt)
 xlawire_add_test(fuzz_findings_test fuzz_findings_test.cpp LIBRARIES xlawire_registry)
 if(XLAWIRE_BUILD_TOOL)

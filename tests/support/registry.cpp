@@ -42,6 +42,7 @@ struct Holder final : AnyMessage {
   [[nodiscard]] std::unique_ptr<AnyMessage> copy() const override {
     return owned(new Holder(*this));
   }
+  [[nodiscard]] const void* address() const override { return &message; }
 
   M message{};
 };

@@ -28,6 +28,8 @@ class AnyMessage {
   [[nodiscard]] virtual bool equals(const AnyMessage& other) const = 0;
   /// By the copy constructor.
   [[nodiscard]] virtual std::unique_ptr<AnyMessage> copy() const = 0;
+  /// Of the struct.
+  [[nodiscard]] virtual const void* address() const = 0;
 
   /// The encoding. Throws `BadResultAccess` if there is none.
   [[nodiscard]] std::string bytes() const;

@@ -1,0 +1,104 @@
+// Text format and JSON against libprotobuf. The input is tried as text and as an encoding, of a
+// message with every kind of field.
+#include "xlawire/text/text.hpp"
+
+#include <every_kind.pb.h>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fuzzer.hpp"
+#include "support/every_kind.hpp"
+#include "text/oracle.hpp"
+#include "text/spellings.hpp"
+#include "xlawire/codec/encode.hpp"
+#include "xlawire/text/json.hpp"
+
+namespace xlawire::fuzz {
+namespace {
+
+using kinds::EveryKind;
+using Reference = kinds_reference::EveryKind;
+
+/// Where we refuse on purpose what libprotobuf takes; docs/text.md lists these.
+bool is_stricter(const TextError& error) {
+  using enum TextErrorCode;
+  return error.code == kDuplicate || error.code == kEncoding || error.code == kTooDeep ||
+         error.reason.starts_with("an escape past") || error.reason == "no such character" ||
+         error.reason.starts_with("a lone carriage return");
+}
+
+/// The same for what only we take: a byte-order mark, `\X` as later versions have it, and numbered
+/// fields.
+bool is_laxer(std::string_view text) {
+  google::protobuf::TextFormat::Parser skipping;
+  skipping.AllowUnknownField(true);
+  Reference skipped;
+  return text.starts_with("\xef\xbb\xbf") || text.find("\\X") != std::string_view::npos ||
+         skipping.ParseFromString(std::string(text), &skipped);
+}
+
+void check_printing(const EveryKind& message, const Reference& reference) {
+  const std::string text = to_text(message);
+  require(testing::is_plain_ascii(text), "text is printable");
+  require(encode(from_text<EveryKind>(text).value()).value() == encode(message).value(),
+          "text gives back every bit");
+
+  const bool has_unknown = testing::has_unknown_fields(reference);
+  Reference read;
+  require(has_unknown || (testing::parse_text(text, read) && testing::are_alike(read, reference)),
+          "libprotobuf reads our text");
+
+  const auto strict = to_json(message, {.drop_nan_payloads = true});
+  require(strict.has_value() != has_unknown, "JSON refuses unknown fields, and nothing else");
+  require(has_unknown || testing::is_plain_ascii(*strict), "JSON is printable");
+  require(has_unknown || testing::json_matches(*strict, reference), "JSON is libprotobuf's");
+}
+
+void check_text(std::string_view text) {
+  const auto ours = from_text<EveryKind>(text);
+  Reference theirs;
+  const bool they_accept = testing::parse_text(text, theirs);
+  if (!ours) {
+    const TextError& error = ours.error();
+    require(error.code != TextErrorCode::kMemory, "the decoder takes what the parser emits");
+    require(error.offset <= text.size() && testing::is_plain_ascii(error.reason), "a sound error");
+    require(!they_accept || is_stricter(error), "we accept what libprotobuf does");
+    return;
+  }
+  Reference converted;
+  require(converted.ParseFromString(encode(*ours).value()), "libprotobuf decodes what we parse");
+  require(they_accept ? testing::are_alike(converted, theirs) : is_laxer(text),
+          "we parse as libprotobuf does");
+  check_printing(*ours, converted);
+}
+
+}  // namespace
+
+std::vector<std::string> seeds() {
+  std::vector<std::string> all;
+  for (const testing::Spelling& spelling : testing::kSpellings) {
+    all.emplace_back(spelling.typed);
+    all.push_back(encode(from_text<EveryKind>(spelling.typed).value()).value());
+  }
+  for (const FieldSchema& field : schema_of<EveryKind>().fields) {
+    const char* value = field.child != nullptr ? " {}" : is_text(field.type()) ? ": 'a'" : ": 1";
+    all.push_back(std::string(field.name) + value);
+  }
+  all.emplace_back("200: 1 201: 0x00000001 202 { # group\n 1 { # message\n 2: 'a' } }");
+  all.emplace_back("one_float: -nan # payload 0x1");
+  return all;
+}
+
+void check_input(std::string_view input) {
+  const google::protobuf::LogSilencer quiet;
+  check_text(input);
+  if (const auto message = decode<EveryKind>(input)) {
+    Reference reference;
+    require(reference.ParseFromString(encode(*message).value()), "libprotobuf decodes it too");
+    check_printing(*message, reference);
+  }
+}
+
+}  // namespace xlawire::fuzz
