@@ -49,7 +49,18 @@ class Merger {
   }
 
   /// Once one part has moved, the others move for free.
-  bool should_move(std::size_t bytes) noexcept { return moves_ = moves_ || bytes > most_to_copy_; }
+  bool should_move(std::size_t bytes) noexcept {
+    return !in_shared_ && (moves_ = moves_ || bytes > most_to_copy_);
+  }
+
+  /// For a part whose size is not known: tries `copy(limit)`, which gives up at that many bytes.
+  template <class Copy, class Move>
+  bool copy_or_move(Copy copy, Move move) noexcept {
+    if (in_shared_) return copy(kSizeMax);
+    moves_ = moves_ || !copy(most_to_copy_);
+    if (moves_) move();
+    return true;
+  }
 
   template <class T>
     requires std::is_scalar_v<T>
@@ -70,11 +81,19 @@ class Merger {
   template <class T>
   XLAWIRE_NOINLINE bool merge(Box<T>& to, Box<T>& from) noexcept {
     if (!from) return true;
-    if (!to) return take_box(to, from);
-    if (handle_at(&from).data() == nullptr) return true;
+    const Handle source = handle_at(&from);
+    if (!to) {
+      return copy_or_move(
+          [&](std::size_t limit) { return Copier<T>::box(source, handle_at(&to), memory_, limit); },
+          [&] { to = std::move(from); });
+    }
+    if (source.data() == nullptr) return true;
     T* target = to.mut(memory_);
-    T* source = from.mut(memory_);
-    return target != nullptr && source != nullptr && merge(*target, *source);
+    const bool was_in_shared = std::exchange(in_shared_, in_shared_ || source.has(Handle::kShared));
+    const bool done = target != nullptr &&
+                      merge(*target, in_shared_ ? const_cast<T&>(*from) : *from.mut(memory_));
+    in_shared_ = was_in_shared;
+    return done;
   }
 
   template <class T>
@@ -89,10 +108,12 @@ class Merger {
     if constexpr (std::is_scalar_v<T>) {
       std::memcpy(to.end(), source.data(), count * sizeof(T));
     } else if constexpr (Message<T>) {
-      if (moves_ || !clone_messages(to.end(), source, memory_, most_to_copy_)) {
-        moves_ = true;
-        for (T* slot = to.end(); T & element : from) ::new (slot++) T(std::move(element));
-      }
+      const bool done = copy_or_move(
+          [&](std::size_t limit) { return clone_messages(to.end(), source, memory_, limit); },
+          [&] {
+            for (T* slot = to.end(); T & element : from) ::new (slot++) T(std::move(element));
+          });
+      if (!done) return false;
     } else {
       for (T& element : from) {
         if (!to.push_back(memory_, T()) || !overwrite(to.back(), element)) return false;
@@ -106,21 +127,16 @@ class Merger {
   XLAWIRE_NOINLINE bool merge(Map<Key, Value>& to, Map<Key, Value>& from) noexcept {
     constexpr std::size_t kFewEntries = 8;
     if (from.empty()) return true;
-    if (moves_) return to.absorb(memory_, std::move(from));
-    if (from.size() <= kFewEntries) {
-      // Each in memory of its own, which is freed when the key comes again.
-      for (auto& [key, value] : from) {
-        Value* target = to.mut(memory_, key);
-        if (target == nullptr || !overwrite(*target, value)) return false;
-      }
-      return true;
-    }
-    Map<Key, Value> fresh;
+    if (should_move(0)) return to.absorb(memory_, std::move(from));
+    // Each entry gets memory of its own, which is freed when its key comes again. Many entries are
+    // merged in one pass, not inserted one by one.
+    Map<Key, Value> batch;
+    Map<Key, Value>& into = from.size() <= kFewEntries ? to : batch;
     for (auto& [key, value] : from) {
-      Value* target = fresh.mut(memory_, key);
+      Value* target = into.mut(memory_, key);
       if (target == nullptr || !overwrite(*target, value)) return false;
     }
-    return to.absorb(memory_, std::move(fresh));
+    return batch.empty() || to.absorb(memory_, std::move(batch));
   }
 
   template <class T>
@@ -131,9 +147,10 @@ class Merger {
       // A oneof's box is never absent, though it may have just been selected.
       return merge(to, from);
     } else if constexpr (Message<T>) {
-      T copy{};
-      moves_ = moves_ || !clone_messages<T>(&copy, {&from, 1}, memory_, most_to_copy_);
-      to = std::move(moves_ ? from : copy);
+      to = T{};
+      return copy_or_move(
+          [&](std::size_t limit) { return clone_messages<T>(&to, {&from, 1}, memory_, limit); },
+          [&] { to = std::move(from); });
     } else if (should_move(from.size())) {
       to = std::move(from);
     } else {
@@ -142,16 +159,11 @@ class Merger {
     return true;
   }
 
-  template <class T>
-  bool take_box(Box<T>& to, Box<T>& from) noexcept {
-    moves_ = moves_ || !Copier<T>::box(handle_at(&from), handle_at(&to), memory_, most_to_copy_);
-    if (moves_) to = std::move(from);
-    return true;
-  }
-
   Memory memory_;
   std::size_t most_to_copy_;
   bool moves_;
+  bool in_shared_ =
+      false;  // Other boxes may hold the struct being read, so nothing moves out of it.
 };
 
 }  // namespace xlawire::inline XLAWIRE_ABI::detail
