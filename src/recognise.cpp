@@ -165,7 +165,7 @@ Readings binary_readings(ByteSpan bytes) {
   add_best(signed_fits);
   if (readings.likely.size() == 1) readings.sure = readings.likely[0];
   for (const Survey& found : signed_fits) {
-    // A field 2 would be the arguments of some other type.
+    // Only a module in field 1: no reading that fits as well knows a second field.
     if (found.type->name == kSignatures[0].type && found.known == most && found.fields_set() == 1 &&
         std::ranges::all_of(signed_fits, [&](const Survey& rival) {
           return rival.known != most || rival.fields_set() == 1;

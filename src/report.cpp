@@ -70,6 +70,7 @@ std::string Report::table_text(const Item& table) {
   // A line that stands for one row saves nothing.
   const std::size_t shown = rows <= kRowsShown + 1 ? rows : kRowsShown;
   std::vector<std::string> cells;
+  cells.reserve((1 + shown) * columns);
   for (const std::string_view column : table.columns) cells.push_back(words(column));
   for (std::size_t i = 0; i != shown * columns; ++i) cells.push_back(table.cells[i].text);
   std::vector<std::size_t> widths(columns);

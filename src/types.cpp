@@ -78,11 +78,11 @@ Decoded::Decoded(const Schema& type, ByteSpan bytes)
 
 // Nothing has been edited, so the outermost handles own all there is.
 Decoded::~Decoded() {
-  detail::for_each_handle(*type_.table, reinterpret_cast<Byte*>(struct_.data()),
-                          [](const detail::Entry* /*field*/, detail::Handle& handle) {
-                            handle.release();
-                            return true;
-                          });
+  auto* message = reinterpret_cast<Byte*>(struct_.data());
+  for (const FieldSchema& field : type_.fields) {
+    if (detail::Handle* handle = field.entry.handle_in(message)) handle->release();
+  }
+  detail::handle_at(message + type_.table->unknown_offset).release();
 }
 
 // The writer of small builds: it needs no scratch memory, and no further tables.

@@ -101,8 +101,9 @@ TEST(Literal, RandomLayoutsAndDynamicSizesFollowTheIndexFormula) {
         index[i] = rest % std::size_t(sizes[i]);
       }
       std::size_t stored = 0;
-      for (auto major = order.rbegin(); major != order.rend(); ++major) {
-        stored = stored * std::size_t(bounds[std::size_t(*major)]) + index[std::size_t(*major)];
+      for (std::size_t stride = 1; const std::int64_t dimension : order) {
+        stored += stride * index[std::size_t(dimension)];
+        stride *= std::size_t(bounds[std::size_t(dimension)]);
       }
       ASSERT_EQ(literal.s32s.at(stored), values[flat]) << to_string(shape);
     }

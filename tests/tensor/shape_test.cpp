@@ -50,7 +50,7 @@ TEST(ShapeText, ShowsTuplesAndSignatures) {
   const ShapeProto scalar = make_shape(kS8);
   EXPECT_EQ(to_string(make_tuple_shape({make_shape(kF32, {2}), make_tuple_shape({})})),
             "(f32[2]{0}, ())");
-  EXPECT_EQ(to_string(make_tuple_shape(Repeated<ShapeProto>(6, scalar))),
+  EXPECT_EQ(to_string(make_tuple_shape({scalar, scalar, scalar, scalar, scalar, scalar})),
             "(s8[], s8[], s8[], s8[], s8[], /*index=5*/s8[])");
   EXPECT_EQ(to_string(ShapeProto{.element_type = kBuffer, .tuple_shapes = {scalar}}), "b(s8[])");
   EXPECT_EQ(to_string(ProgramShapeProto{.parameters = {scalar, scalar}, .result = scalar}),

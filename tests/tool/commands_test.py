@@ -163,7 +163,8 @@ class Convert(ToolTest):
             stripped,
             self.binary(
                 self.file(
-                    'name: "f" computations { id: 4 instructions { opcode: "add" id: 5 sharding {} } }'
+                    'name: "f" computations { id: 4 '
+                    'instructions { opcode: "add" id: 5 sharding {} } }'
                 )
             ),
         )
