@@ -209,6 +209,7 @@ class Decoder {
       box = Handle(node);
       if (shared != nullptr) {
         const Byte* first = source_of(shared).encoding;
+        sharing_.note_reread(size_of(shared));
         if (!read_message(table, node, first, first + size_of(shared), depth)) return false;
       }
     }
@@ -307,7 +308,12 @@ class Decoder {
                                             const Byte* end, std::uint32_t depth) noexcept {
     const Byte* stop = token.end;
     const ErrorCode code = skip_group(stop, end, token.tag, depth);
-    if (failed(code)) return fail(code, stop == token.end ? token.start : stop - 1), nullptr;
+    if (failed(code)) {
+      // The cursor stands behind a tag that is at fault, and the offset must lie in the field.
+      const bool is_behind =
+          stop == end || code == ErrorCode::kBadGroup || code == ErrorCode::kTooDeep;
+      return fail(code, !is_behind ? stop : stop == token.end ? token.start : stop - 1), nullptr;
+    }
     if (!table.keeps_unknown_fields()) return stop;
 
     Handle& unknown = handle_at(message + table.unknown_offset);

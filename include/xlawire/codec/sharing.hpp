@@ -34,7 +34,8 @@ class SharingTable {
   static constexpr std::size_t kMaxEncoding = 1024;
   static constexpr std::size_t kSlots = kSmallCode ? 128 : 1024;
 
-  explicit SharingTable(ByteSpan input) noexcept {
+  explicit SharingTable(ByteSpan input) noexcept
+      : end_(input.data() + input.size()), rereads_left_(input.size()) {
     constexpr std::size_t kSmallestInput = 256;
     first_ = input.data() + (input.size() < kSmallestInput ? input.size() : kChunkSize);
     if (input.size() < kSmallestInput) return;
@@ -46,6 +47,13 @@ class SharingTable {
   /// Needs `size != 0`.
   [[nodiscard]] bool accepts(const Byte* encoding, std::size_t size) const noexcept {
     return size <= kMaxEncoding && encoding >= first_;
+  }
+
+  /// Call before a shared node's encoding is decoded again. That may lead to more of the same at
+  /// every level below, so sharing ends once as much as the whole input has been read twice.
+  void note_reread(std::size_t size) noexcept {
+    rereads_left_ -= std::min(size, rereads_left_);
+    if (rereads_left_ == 0) first_ = end_;
   }
 
   /// Where the node for an accepted encoding is, or belongs.
@@ -65,6 +73,8 @@ class SharingTable {
 
  private:
   const Byte* first_;  // Leaves padding before every accepted encoding.
+  const Byte* end_;
+  std::size_t rereads_left_;
   std::size_t mask_ = 0;
   std::array<Byte*, kSlots> nodes_;
 };
