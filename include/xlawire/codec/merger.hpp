@@ -22,7 +22,7 @@ class Merger {
   Merger(Memory memory, std::size_t footprint) noexcept
       : memory_(memory),
         most_to_copy_(footprint < kSmallArena ? kSizeMax : footprint / 8),
-        moves_(!memory.is_heap()) {}
+        always_moves_(!memory.is_heap()) {}
 
   template <Message M>
   bool merge(M& to, M& from) noexcept {
@@ -48,17 +48,16 @@ class Merger {
     }
   }
 
-  /// Once one part has moved, the others move for free.
-  bool should_move(std::size_t bytes) noexcept {
-    return !in_shared_ && (moves_ = moves_ || bytes > most_to_copy_);
+  /// Each part is judged alone: a small one may outlive the large one beside it.
+  [[nodiscard]] bool should_move(std::size_t bytes) const noexcept {
+    return !in_shared_ && (always_moves_ || bytes > most_to_copy_);
   }
 
   /// For a part whose size is not known: tries `copy(limit)`, which gives up at that many bytes.
   template <class Copy, class Move>
   bool copy_or_move(Copy copy, Move move) noexcept {
     if (in_shared_) return copy(kSizeMax);
-    moves_ = moves_ || !copy(most_to_copy_);
-    if (moves_) move();
+    if (always_moves_ || !copy(most_to_copy_)) move();
     return true;
   }
 
@@ -127,7 +126,8 @@ class Merger {
   XLAWIRE_NOINLINE bool merge(Map<Key, Value>& to, Map<Key, Value>& from) noexcept {
     constexpr std::size_t kFewEntries = 8;
     if (from.empty()) return true;
-    if (should_move(0)) return to.absorb(memory_, std::move(from));
+    if (should_move(to.empty() ? from.size() * sizeof(*from.begin()) : 0))
+      return to.absorb(memory_, std::move(from));
     // Each entry gets memory of its own, which is freed when its key comes again. Many entries are
     // merged in one pass, not inserted one by one.
     Map<Key, Value> batch;
@@ -161,7 +161,7 @@ class Merger {
 
   Memory memory_;
   std::size_t most_to_copy_;
-  bool moves_;
+  bool always_moves_;  // A buffer frees nothing, so a copy would gain nothing.
   bool in_shared_ =
       false;  // Other boxes may hold the struct being read, so nothing moves out of it.
 };
