@@ -186,9 +186,9 @@ Result<std::size_t> MessageEncoder<M>::write(const M& message, const Output& out
 template <class M, class R>
 Result<std::size_t> encode_to(const M& message, R& out, Prefix prefix,
                               const Limits& limits) noexcept {
-  if constexpr (std::same_as<R, Bytes>) {
+  if constexpr (std::same_as<R, Bytes> || std::same_as<R, String>) {
     // It may be a field of the message, which must not change while it is read.
-    Bytes encoded;
+    R encoded;
     Result<std::size_t> size =
         MessageEncoder<M>::write(message, output_for(encoded), prefix, limits);
     if (!size) return size;
