@@ -101,12 +101,24 @@ class [[nodiscard]] Result {
     if (!has_value_) detail::throw_or_trap<BadResultAccess>(error_);
   }
 
+  // `std::invoke` would cost every file that includes the library all of <functional>.
+  template <class Function, class Argument>
+  static auto invoke(Function& function, Argument&& argument) {
+    if constexpr (std::is_member_object_pointer_v<Function>) {
+      return std::forward<Argument>(argument).*function;
+    } else if constexpr (std::is_member_function_pointer_v<Function>) {
+      return (std::forward<Argument>(argument).*function)();
+    } else {
+      return function(std::forward<Argument>(argument));
+    }
+  }
+
   template <class Self>
   static auto call(Self&& self, auto& function) {
     if constexpr (kIsVoid) {
       return function();
     } else {
-      return function(std::forward<Self>(self).value_);
+      return Result::invoke(function, std::forward<Self>(self).value_);
     }
   }
 
@@ -129,8 +141,8 @@ class [[nodiscard]] Result {
 
   template <class Self>
   static auto map_error(Self&& self, auto& convert) {
-    using Mapped = Result<T, std::remove_cvref_t<decltype(convert(self.error_))>>;
-    if (!self) return Mapped(convert(self.error_));
+    using Mapped = Result<T, decltype(Result::invoke(convert, self.error_))>;
+    if (!self) return Mapped(Result::invoke(convert, self.error_));
     if constexpr (kIsVoid) {
       return Mapped();
     } else {

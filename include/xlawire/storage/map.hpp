@@ -5,6 +5,7 @@
 #include <compare>
 #include <concepts>
 #include <cstddef>
+#include <cstring>
 #include <initializer_list>
 #include <iterator>
 #include <new>
@@ -82,6 +83,9 @@ class Map {
   using mapped_type = Value;
   using value_type = std::pair<const Key, Value>;
   using size_type = std::size_t;
+  using difference_type = std::ptrdiff_t;
+  using reference = value_type&;
+  using const_reference = const value_type&;
   using iterator = detail::MapIterator<value_type>;
   using const_iterator = detail::MapIterator<const value_type>;
   /// What a key is looked up by.
@@ -98,10 +102,25 @@ class Map {
   [[nodiscard]] const_iterator end() const noexcept { return const_iterator(slots_.end()); }
   [[nodiscard]] iterator begin() noexcept { return iterator(slots_.begin()); }
   [[nodiscard]] iterator end() noexcept { return iterator(slots_.end()); }
+  [[nodiscard]] const_iterator cbegin() const noexcept { return begin(); }
+  [[nodiscard]] const_iterator cend() const noexcept { return end(); }
+  [[nodiscard]] auto rbegin() const noexcept { return std::reverse_iterator(end()); }
+  [[nodiscard]] auto rend() const noexcept { return std::reverse_iterator(begin()); }
+  [[nodiscard]] auto rbegin() noexcept { return std::reverse_iterator(end()); }
+  [[nodiscard]] auto rend() noexcept { return std::reverse_iterator(begin()); }
 
   [[nodiscard]] const_iterator lower_bound(KeyView key) const noexcept {
     return const_iterator(std::partition_point(
         slots_.begin(), slots_.end(), [&](const Slot& slot) { return key_of(slot) < key; }));
+  }
+  [[nodiscard]] const_iterator upper_bound(KeyView key) const noexcept {
+    return std::next(lower_bound(key), contains(key) ? 1 : 0);
+  }
+  [[nodiscard]] iterator lower_bound(KeyView key) noexcept {
+    return iterator(writable(std::as_const(*this).lower_bound(key)));
+  }
+  [[nodiscard]] iterator upper_bound(KeyView key) noexcept {
+    return iterator(writable(std::as_const(*this).upper_bound(key)));
   }
   [[nodiscard]] const_iterator find(KeyView key) const noexcept {
     const const_iterator found = lower_bound(key);
@@ -117,6 +136,9 @@ class Map {
 
   void clear() noexcept { slots_.clear(); }
   iterator erase(const_iterator position) noexcept { return iterator(slots_.erase(position.slot)); }
+  iterator erase(const_iterator first, const_iterator last) noexcept {
+    return iterator(slots_.erase(first.slot, last.slot));
+  }
   size_type erase(KeyView key) noexcept {
     const iterator found = find(key);
     return found == end() ? 0 : (erase(found), 1);
@@ -126,11 +148,13 @@ class Map {
   /// The value for `key`, added as the default if absent; null if `memory` is full.
   [[nodiscard]] Value* mut(Memory memory, KeyView key) noexcept {
     if (const iterator found = find(key); found != end()) return &found->second;
-    const std::ptrdiff_t index = lower_bound(key).slot - slots_.cbegin();
+    const auto index = static_cast<size_type>(lower_bound(key).slot - slots_.cbegin());
     if (!add_last(memory, key)) return nullptr;
     // Handles that stay in their node need not become owners.
     auto* const handles = reinterpret_cast<detail::Handle*>(slots_.data());
-    std::rotate(handles + index, handles + size() - 1, handles + size());
+    const detail::Handle added = handles[size() - 1];
+    std::memmove(handles + index + 1, handles + index, (size() - 1 - index) * sizeof added);
+    handles[index] = added;
     return &slots_.data()[index].entry().second;
   }
 
@@ -158,11 +182,13 @@ class Map {
     detail::or_throw(other.empty() || detail::Copier<Map>::array(detail::handle_at(&other),
                                                                  detail::handle_at(this)));
   }
-  Map(std::initializer_list<value_type> entries) { fill_from(entries); }
+  Map(std::initializer_list<value_type> entries) : Map(entries.begin(), entries.end()) {}
   template <class R>
     requires(!std::same_as<R, Map> && RangeOf<const R&, value_type>)
-  Map(const R& entries) {
-    fill_from(entries);
+  Map(const R& entries) : Map(std::ranges::begin(entries), std::ranges::end(entries)) {}
+  template <std::forward_iterator Iterator>
+  Map(Iterator first, Iterator last) {
+    fill_from(first, last);
   }
   Map& operator=(const Map& other) {
     if (this != &other) *this = Map(other);
@@ -193,10 +219,27 @@ class Map {
   std::pair<iterator, bool> insert(value_type entry) {
     return try_emplace(entry.first, std::move(entry.second));
   }
+  iterator insert(const_iterator /*hint*/, value_type entry) {
+    return insert(std::move(entry)).first;
+  }
+  /// Shifts the entries once, however many are added.
+  template <std::forward_iterator Iterator>
+  void insert(Iterator first, Iterator last) {
+    Map added(first, last);
+    detail::or_throw(added.absorb(Memory::heap(), std::move(*this)));
+    swap(added);
+  }
+  void insert(std::initializer_list<value_type> entries) { insert(entries.begin(), entries.end()); }
 #endif
 
   friend bool operator==(const Map& a, const Map& b) {
     return std::equal(a.begin(), a.end(), b.begin(), b.end());
+  }
+
+  /// Removes the entries that `predicate` accepts, in linear time, and returns how many.
+  template <std::predicate<const value_type&> Predicate>
+  friend size_type erase_if(Map& map, Predicate predicate) {
+    return erase_if(map.slots_, [&](const Slot& slot) { return predicate(slot.entry()); });
   }
 
  private:
@@ -229,14 +272,17 @@ class Map {
 
   // Of equal keys the first wins, as in `std::map`. The values come in a second pass, since Clang
   // warns inside the `stable_sort` of libstdc++ 12.
-  template <std::ranges::forward_range R>
-  void fill_from(const R& entries) {
-    for (const auto& [key, value] : entries) detail::or_throw(add_last(Memory::heap(), key));
+  template <class Iterator>
+  void fill_from(Iterator first, Iterator last) {
+    for (Iterator entry = first; entry != last; ++entry) {
+      detail::or_throw(add_last(Memory::heap(), (*entry).first));
+    }
     std::ranges::sort(slots_, {}, key_of);
     slots_.erase(std::ranges::unique(slots_, {}, key_of).begin(), slots_.end());
 
     Repeated<bool> is_set(size());
-    for (const auto& [key, value] : entries) {
+    for (; first != last; ++first) {
+      const auto& [key, value] = *first;
       const auto index = static_cast<size_type>(lower_bound(key).slot - slots_.cbegin());
       if (!std::exchange(is_set[index], true)) slots_[index].entry().second = value;
     }

@@ -122,12 +122,16 @@ class Oneof : public Cases... {  // Empty bases, by which `Stored` and a debugge
     }
   }
 
-  /// Switches to the case if need be, which destroys the old one, and gives write access. Null if
-  /// `memory` is full.
+  /// Switches to the case if need be, which destroys the old one, and gives write access. Null,
+  /// with nothing changed, if `memory` is full.
   template <CaseName Name>
   [[nodiscard]] auto* mut([[maybe_unused]] Memory memory) noexcept {
     if constexpr (detail::kIsBox<Stored<Name>>) {
-      return select<Stored<Name>>(kIndex<Name>).mut(memory);
+      if (holds<Name>()) return as<Stored<Name>>().mut(memory);
+      Stored<Name> box;
+      auto* message = box.mut(memory);
+      if (message != nullptr) set<Name>(std::move(box));
+      return message;
     } else {
       return &select<Stored<Name>>(kIndex<Name>);
     }
@@ -135,7 +139,8 @@ class Oneof : public Cases... {  // Empty bases, by which `Stored` and a debugge
   template <CaseName Name>
   auto& mut() {
     if constexpr (detail::kIsBox<Stored<Name>>) {
-      return select<Stored<Name>>(kIndex<Name>).mut();
+      if (!holds<Name>()) set<Name>(typename Stored<Name>::value_type{});
+      return as<Stored<Name>>().mut();
     } else {
       return select<Stored<Name>>(kIndex<Name>);
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <compare>
 #include <concepts>
 #include <cstddef>
 #include <cstring>
@@ -39,6 +40,8 @@ class Repeated {
   using difference_type = std::ptrdiff_t;
   using reference = T&;
   using const_reference = const T&;
+  using pointer = T*;
+  using const_pointer = const T*;
   using iterator = T*;
   using const_iterator = const T*;
 
@@ -69,6 +72,8 @@ class Repeated {
   [[nodiscard]] auto rend() const noexcept { return std::reverse_iterator(begin()); }
   [[nodiscard]] auto rbegin() noexcept { return std::reverse_iterator(end()); }
   [[nodiscard]] auto rend() noexcept { return std::reverse_iterator(begin()); }
+  [[nodiscard]] auto crbegin() const noexcept { return rbegin(); }
+  [[nodiscard]] auto crend() const noexcept { return rend(); }
   const T& operator[](size_type index) const noexcept { return data()[index]; }
   T& operator[](size_type index) noexcept { return data()[index]; }
   [[nodiscard]] const T& at(size_type index) const { return data()[checked(index)]; }
@@ -129,15 +134,19 @@ class Repeated {
     for (; first != last; ++first) emplace_back(*first);
   }
   explicit Repeated(size_type count) : Repeated() { resize(count); }
-  Repeated(size_type count, const T& value) : Repeated() { resize(count, value); }
+  Repeated(size_type count, const T& value) : Repeated() {
+    reserve(count);
+    while (size() < count) place_back(value);
+  }
 
   Repeated& operator=(const Repeated& other) {
     if (this != &other) *this = Repeated(other);
     return *this;
   }
-  template <class... Arguments>
-  void assign(Arguments&&... arguments) {
-    *this = Repeated(std::forward<Arguments>(arguments)...);
+  void assign(size_type count, const T& value) { *this = Repeated(count, value); }
+  template <std::input_iterator Iterator>
+  void assign(Iterator first, Iterator last) {
+    *this = Repeated(first, last);
   }
   void assign(std::initializer_list<T> values) { *this = values; }
 
@@ -146,7 +155,11 @@ class Repeated {
   void resize(size_type count) { detail::or_throw(resize(Memory::heap(), count)); }
   void resize(size_type count, T value) {
     if (count > size()) detail::or_throw(make_room(Memory::heap(), count - size()));
-    while (size() < count) place_back(value);
+    if constexpr (kHoldsNumbers) {
+      while (size() < count) place_back(value);
+    } else if (count > size()) {
+      insert(cend(), count - size(), value);  // Copies first, so a failure changes nothing.
+    }
     truncate(count);
   }
 
@@ -160,6 +173,10 @@ class Repeated {
     return back();
   }
 
+  template <class... Arguments>
+  T* emplace(const T* position, Arguments&&... arguments) {
+    return insert(position, T(std::forward<Arguments>(arguments)...));
+  }
   T* insert(const T* position, T value) { return splice(position, std::span(&value, 1)); }
   T* insert(const T* position, size_type count, const T& value) {
     return splice(position, Repeated(count, value));
@@ -180,6 +197,10 @@ class Repeated {
     requires(!std::same_as<R, Repeated> && RangeOf<const R&, T>)
   friend bool operator==(const Repeated& a, const R& b) {
     return std::equal(a.begin(), a.end(), std::begin(b), std::end(b));
+  }
+  template <std::three_way_comparable U>
+  friend auto operator<=>(const Repeated& a, const Repeated<U>& b) {
+    return std::lexicographical_compare_three_way(a.begin(), a.end(), b.begin(), b.end());
   }
 
  private:
@@ -270,6 +291,12 @@ std::size_t erase_if(Repeated<T>& values, Predicate predicate) {
   const std::size_t before = values.size();
   values.erase(std::remove_if(values.begin(), values.end(), predicate), values.end());
   return before - values.size();
+}
+
+/// Removes the elements that equal `value`, which must not be one of them, and returns how many.
+template <class T, class Value>
+std::size_t erase(Repeated<T>& values, const Value& value) {
+  return erase_if(values, [&](const T& element) { return element == value; });
 }
 
 }  // namespace xlawire::inline XLAWIRE_ABI

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <initializer_list>
 #include <iosfwd>
+#include <iterator>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -31,6 +32,9 @@ class BasicString {
  public:
   using value_type = char;
   using size_type = std::size_t;
+  using difference_type = std::ptrdiff_t;
+  using reference = char&;
+  using const_reference = const char&;
   using iterator = char*;
   using const_iterator = const char*;
   static constexpr size_type npos = View::npos;
@@ -55,6 +59,8 @@ class BasicString {
   [[nodiscard]] const char* end() const noexcept { return data() + size(); }
   [[nodiscard]] char* begin() noexcept { return data(); }
   [[nodiscard]] char* end() noexcept { return data() + size(); }
+  [[nodiscard]] const char* cbegin() const noexcept { return begin(); }
+  [[nodiscard]] const char* cend() const noexcept { return end(); }
   [[nodiscard]] auto rbegin() const noexcept { return view().rbegin(); }
   [[nodiscard]] auto rend() const noexcept { return view().rend(); }
   const char& operator[](size_type index) const noexcept { return data()[index]; }
@@ -85,6 +91,12 @@ class BasicString {
   [[nodiscard]] size_type find_last_of(const auto& set, size_type from = npos) const {
     return view().find_last_of(set, from);
   }
+  [[nodiscard]] size_type find_first_not_of(const auto& set, size_type from = 0) const {
+    return view().find_first_not_of(set, from);
+  }
+  [[nodiscard]] size_type find_last_not_of(const auto& set, size_type from = npos) const {
+    return view().find_last_not_of(set, from);
+  }
 
   void clear() noexcept { shrink(0); }
   void pop_back() noexcept { shrink(size() - 1); }
@@ -94,6 +106,16 @@ class BasicString {
     std::copy(tail.begin(), tail.end(), data() + position);
     shrink(position + tail.size());
     return *this;
+  }
+  // Templates, so that a literal 0 is a position and not a null iterator.
+  template <std::contiguous_iterator Iterator>
+  char* erase(Iterator first, const char* last) {
+    const auto position = static_cast<size_type>(first - cbegin());
+    return erase(position, static_cast<size_type>(last - first)).data() + position;
+  }
+  template <std::contiguous_iterator Iterator>
+  char* erase(Iterator position) {
+    return erase(position, position + 1);
   }
   void swap(BasicString& other) noexcept { std::swap(*this, other); }
 
@@ -130,6 +152,8 @@ class BasicString {
   BasicString(std::initializer_list<char> text) : BasicString(text.begin(), text.size()) {}
   BasicString(const char* text, size_type count) { assign(text, count); }
   BasicString(size_type count, char fill) { resize(count, fill); }
+  template <std::input_iterator Iterator>
+  BasicString(Iterator first, Iterator last) : BasicString(std::string(first, last)) {}
 
   // An absent `Optional` must hold no node, since a copy of its message would not see it.
   BasicString& operator=(const BasicString& other) {
@@ -146,6 +170,7 @@ class BasicString {
   }
 
   void reserve(size_type count) { detail::or_throw(reserve(Memory::heap(), count)); }
+  void shrink_to_fit() { *this = BasicString(*this); }
   void resize(size_type count, char fill = '\0') {
     detail::or_throw(resize(Memory::heap(), count, fill));
   }
@@ -153,16 +178,42 @@ class BasicString {
   BasicString& append(View text) { return detail::or_throw(append(Memory::heap(), text)), *this; }
   BasicString& assign(const char* text, size_type count) { return assign(View(text, count)); }
   BasicString& append(const char* text, size_type count) { return append(View(text, count)); }
+  BasicString& assign(size_type count, char fill) { return *this = BasicString(count, fill); }
+  BasicString& append(size_type count, char fill) {
+    return resize(detail::saturating_add(size(), count), fill), *this;
+  }
+  template <std::input_iterator Iterator>
+  BasicString& assign(Iterator first, Iterator last) {
+    return *this = BasicString(first, last);
+  }
+  template <std::input_iterator Iterator>
+  BasicString& append(Iterator first, Iterator last) {
+    return append(std::string(first, last));
+  }
   void push_back(char character) { append(&character, 1); }
   BasicString& operator+=(View text) { return append(text); }
   BasicString& operator+=(char character) { return append(&character, 1); }
   BasicString& insert(size_type position, View text) { return replace(position, 0, text); }
+  BasicString& insert(size_type position, size_type count, char fill) {
+    return insert(position, std::string(count, fill));
+  }
+  template <std::contiguous_iterator Position, std::input_iterator Iterator>
+  char* insert(Position position, Iterator first, Iterator last) {
+    const auto index = static_cast<size_type>(position - cbegin());
+    return insert(index, std::string(first, last)).data() + index;
+  }
+  template <std::contiguous_iterator Position>
+  char* insert(Position position, char character) {
+    return insert(position, &character, &character + 1);
+  }
   BasicString& replace(size_type position, size_type count, View text) {
+    if (position == size()) return append(text);  // Keeps a run of inserts at the end linear.
     return assign(std::string(view()).replace(position, count, text));
   }
 
   friend std::string operator+(const BasicString& a, View b) { return a.substr().append(b); }
   friend std::string operator+(const BasicString& a, char b) { return a.substr() + b; }
+  friend std::string operator+(char a, const BasicString& b) { return a + b.substr(); }
   template <class Text>
     requires std::same_as<Text, std::string> || std::convertible_to<const Text&, const char*>
   friend std::string operator+(const Text& a, const BasicString& b) {
