@@ -1,19 +1,74 @@
-find_package(GTest REQUIRED)
-find_package(Protobuf REQUIRED)
+if(CMAKE_CROSSCOMPILING)
+  # Debian's GoogleTest is built for this machine only, but comes with its sources.
+  add_subdirectory(/usr/src/googletest googletest EXCLUDE_FROM_ALL)
+  target_include_directories(xlawire_support SYSTEM INTERFACE
+    /usr/src/googletest/googletest/include)
+else()
+  find_package(GTest REQUIRED)
+endif()
+
+# xlawire_add_test(<name> <source>... [LIBRARIES <library>...] [ONLY_IN <suite>] [ALSO_SMALL])
+#
+# One GoogleTest program, run by CTest as one test. With ONLY_IN it is built by the target
+# <suite>_tests and run by `ctest -C <suite> -L <suite>`. ALSO_SMALL adds a twin to the suite `small`.
+function(xlawire_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg ALSO_SMALL ONLY_IN LIBRARIES)
+  add_executable(${name} ${arg_UNPARSED_ARGUMENTS})
+  target_link_libraries(${name} PRIVATE xlawire_support GTest::gmock_main ${arg_LIBRARIES})
+  add_test(NAME ${name} COMMAND ${name} --gtest_brief=1 CONFIGURATIONS ${arg_ONLY_IN})
+  # The load tests rely on this limit to catch quadratic time.
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300 LABELS "${arg_ONLY_IN}")
+  if(arg_ONLY_IN)
+    set_target_properties(${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+    add_dependencies(${arg_ONLY_IN}_tests ${name})
+  endif()
+  if(arg_ALSO_SMALL)
+    list(TRANSFORM arg_LIBRARIES REPLACE "^xlawire_registry$" xlawire_registry_small)
+    xlawire_add_test(${name}_small ${arg_UNPARSED_ARGUMENTS} LIBRARIES ${arg_LIBRARIES} ONLY_IN small)
+    xlawire_make_small(${name}_small)
+  endif()
+endfunction()
+add_custom_target(small_tests)
+add_custom_target(slow_tests)
+
+# Unoptimised, which compiles fastest, and hidden from clang-tidy, which has seen the sources.
+function(xlawire_make_small target)
+  target_compile_definitions(${target} PRIVATE XLAWIRE_SMALL)
+  target_compile_options(${target} PRIVATE -O0)
+  set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+endfunction()
+add_library(xlawire_registry_small OBJECT EXCLUDE_FROM_ALL
+  $<TARGET_PROPERTY:xlawire_registry,SOURCES>)
+target_link_libraries(xlawire_registry_small PUBLIC xlawire_support)
+xlawire_make_small(xlawire_registry_small)
+
+# Programs that need nothing but GoogleTest, and so also run on other CPUs.
+xlawire_add_test(codec_test
+  codec/errors_test.cpp codec/faults_test.cpp codec/fields_test.cpp codec/load_test.cpp
+  codec/operations_test.cpp support/allocations.cpp
+  LIBRARIES xlawire_registry ALSO_SMALL)
+xlawire_add_test(storage_test storage/containers_test.cpp storage/ownership_test.cpp
+  support/allocations.cpp LIBRARIES xlawire_registry ALSO_SMALL)
+xlawire_add_test(wire_test wire/wire_test.cpp wire/kernels_test.cpp)
+find_package(Threads REQUIRED)
+xlawire_add_test(thread_test storage/thread_test.cpp LIBRARIES Threads::Threads)
+
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
 
 # The oracle. A test that names it among its LIBRARIES can include <xla_reference.pb.h>.
+find_package(Protobuf REQUIRED)
 xlawire_add_reference(xlawire_reference)
 xlawire_add_kinds_reference(xlawire_kinds_reference)
 
-# xlawire_add_test(<name> <source>... [LIBRARIES <library>...])
-#
-# One GoogleTest program, run by CTest as one test.
-function(xlawire_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LIBRARIES)
-  add_executable(${name} ${arg_UNPARSED_ARGUMENTS})
-  target_link_libraries(${name} PRIVATE xlawire_support GTest::gmock_main ${arg_LIBRARIES})
-  add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
-endfunction()
+xlawire_add_test(oracle_test oracle/libprotobuf_test.cpp
+  LIBRARIES xlawire_registry xlawire_reference xlawire_kinds_reference ALSO_SMALL)
+xlawire_add_test(schema_test oracle/schema_test.cpp
+  LIBRARIES xlawire_reference xlawire_kinds_reference)
+xlawire_add_test(size_test codec/size_test.cpp support/allocations.cpp
+  LIBRARIES xlawire_registry ONLY_IN slow)
+
 xlawire_add_test(tensor_test tensor/files_test.cpp tensor/literal_test.cpp tensor/shape_test.cpp)
 
 add_subdirectory(conformance)

@@ -47,24 +47,24 @@ struct Holder final : AnyMessage {
   M message{};
 };
 
-MessageType named(const char* package, std::string name, std::unique_ptr<AnyMessage> (*make)()) {
-  for (std::size_t at = 0; (at = name.find("::")) != std::string::npos;) name.replace(at, 2, ".");
-  return {name, package + name, make};
-}
+struct Listed {
+  const char* struct_name;
+  std::unique_ptr<AnyMessage> (*make)();
+  const detail::Table& table;
+
+  [[nodiscard]] MessageType in_package(const char* package) const {
+    std::string name = struct_name;
+    for (std::size_t at = 0; (at = name.find("::")) != std::string::npos;) name.replace(at, 2, ".");
+    return {name, package + ("." + name), make, &table};
+  }
+};
 
 template <class... Ms>
-std::vector<MessageType> all_types(TypeList<Ms...> /*xla*/) {
-  struct Maker {
-    const char* name;
-    std::unique_ptr<AnyMessage> (*make)();
-  };
-  std::vector<MessageType> types;
-  for (const Maker& xla : {Maker{detail::Described<Ms>::kList.name, Holder<Ms>::make}...}) {
-    types.push_back(named("xla.", xla.name, xla.make));
+void add(std::vector<MessageType>& types, const char* package, TypeList<Ms...> /*messages*/) {
+  for (const Listed& listed :
+       {Listed{detail::Described<Ms>::kList.name, Holder<Ms>::make, detail::table_of<Ms>()}...}) {
+    types.push_back(listed.in_package(package));
   }
-  types.push_back(named("kinds_reference.", "Leaf", Holder<kinds::Leaf>::make));
-  types.push_back(named("kinds_reference.", "EveryKind", Holder<kinds::EveryKind>::make));
-  return types;
 }
 
 }  // namespace
@@ -82,8 +82,13 @@ std::unique_ptr<AnyMessage> MessageType::decode(std::string_view input) const {
 }
 
 std::span<const MessageType> message_types() {
-  static const std::vector<MessageType> types = all_types(AllMessages());
-  return types;
+  static const std::vector<MessageType> kTypes = [] {
+    std::vector<MessageType> types;
+    add(types, "xla", AllMessages());
+    add(types, "kinds_reference", TypeList<kinds::Leaf, kinds::EveryKind>());
+    return types;
+  }();
+  return kTypes;
 }
 
 const MessageType& message_type(std::string_view name) {

@@ -10,6 +10,7 @@
 
 #include "xlawire/base/result.hpp"
 #include "xlawire/codec/limits.hpp"
+#include "xlawire/codec/table.hpp"
 
 namespace xlawire::testing {
 
@@ -42,6 +43,7 @@ struct MessageType {
   std::string full_name;
   /// The default message.
   std::unique_ptr<AnyMessage> (*make)();
+  const detail::Table* table;
 
   /// Throws `BadResultAccess` if the input is refused.
   [[nodiscard]] std::unique_ptr<AnyMessage> decode(std::string_view input) const;

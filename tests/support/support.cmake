@@ -75,5 +75,6 @@ endfunction()
 
 # The codec of every message, compiled once: "support/registry.hpp" reaches it by name, and
 # "support/compiled_codecs.hpp" by type.
-add_library(xlawire_registry OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_LIST_DIR}/registry.cpp)
+add_library(xlawire_registry OBJECT EXCLUDE_FROM_ALL
+  ${CMAKE_CURRENT_LIST_DIR}/registry.cpp ${CMAKE_CURRENT_LIST_DIR}/random_input.cpp)
 target_link_libraries(xlawire_registry PUBLIC xlawire_support)
