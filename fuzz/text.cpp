@@ -3,6 +3,7 @@
 #include "xlawire/text/text.hpp"
 
 #include <every_kind.pb.h>
+#include <google/protobuf/io/tokenizer.h>
 
 #include <string>
 #include <string_view>
@@ -29,14 +30,25 @@ bool is_stricter(const TextError& error) {
          error.reason.starts_with("a lone carriage return");
 }
 
-/// The same for what only we take: a byte-order mark, `\X` as later versions have it, and numbered
-/// fields.
+/// Notes whether libprotobuf has met a number in the place of a field's name.
+struct NumberedFieldFinder : google::protobuf::io::ErrorCollector {
+  void AddError(int /*line*/, int /*column*/, const std::string& message) override {
+    constexpr std::string_view kComplaint = "Expected identifier, got: ";
+    found =
+        found || (message.starts_with(kComplaint) && detail::is_digit(message[kComplaint.size()]));
+  }
+  bool found = false;
+};
+
+/// What only we take: a byte-order mark, `\X` as later versions have it, and numbered fields.
 bool is_laxer(std::string_view text) {
-  google::protobuf::TextFormat::Parser skipping;
-  skipping.AllowUnknownField(true);
-  Reference skipped;
-  return text.starts_with("\xef\xbb\xbf") || text.find("\\X") != std::string_view::npos ||
-         skipping.ParseFromString(std::string(text), &skipped);
+  NumberedFieldFinder numbered;
+  google::protobuf::TextFormat::Parser parser;
+  parser.RecordErrorsTo(&numbered);
+  Reference ignored;
+  parser.ParseFromString(std::string(text), &ignored);
+  return numbered.found || text.starts_with("\xef\xbb\xbf") ||
+         text.find("\\X") != std::string_view::npos;
 }
 
 void check_printing(const EveryKind& message, const Reference& reference) {
