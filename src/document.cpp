@@ -61,6 +61,11 @@ Failure Document::failure(std::string_view cause) const {
 
 void Document::note(std::string_view text) const { say(concat({name_, ": note: ", text})); }
 
+void Document::refuse_unknown_names(std::string_view remedy) const {
+  if (unknown_names_.empty()) return;
+  throw failure(concat({first_unknown_name_, "; if that is from a newer XLA, ", remedy}));
+}
+
 void Document::open(const Schema* type) {
   // First, because the length that it starts with may look like anything.
   if (const auto header = framed_header(bytes_)) return open_framed(*header, type);
@@ -95,6 +100,14 @@ bool Document::open_text(std::string_view text, const Schema* type) {
   }
   form_ = Form::kText;
   parsed_text_ = std::move(parsed.bytes);
+  unknown_names_ = std::move(parsed.skipped);
+  first_unknown_name_ = std::move(parsed.error);
+  if (type != nullptr && !unknown_names_.empty()) {
+    const ParsedText unforced = parse_text(text, nullptr);
+    if (unforced.sure != nullptr && unforced.skipped.size() < unknown_names_.size()) {
+      throw Failure(first_unknown_name_ + hint(unforced));
+    }
+  }
   bytes_ = detail::byte_span(parsed_text_);
   survey_ = tool::survey(*parsed.sure, bytes_);
   if (survey_.error) throw Failure(fault());

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "commands.hpp"
 #include "encoded.hpp"
@@ -25,6 +27,11 @@ class Document {
   /// The binary encoding; of a framed snapshot, the header.
   [[nodiscard]] Encoded message() const { return {survey_.type, {bytes_}}; }
   [[nodiscard]] const Survey& survey() const { return survey_; }
+
+  /// The names in a text that the schema lacks. `message()` is without those fields and values.
+  [[nodiscard]] const std::vector<std::string>& unknown_names() const { return unknown_names_; }
+  /// Throws a `Failure` if there are any, which ends with `remedy`.
+  void refuse_unknown_names(std::string_view remedy) const;
 
   /// A failure that names the file.
   [[nodiscard]] Failure failure(std::string_view cause) const;
@@ -59,6 +66,8 @@ class Document {
   std::string name_;
   Input input_;
   std::string parsed_text_;
+  std::vector<std::string> unknown_names_;
+  std::string first_unknown_name_;
   ByteSpan bytes_;
   Survey survey_{};
   Form form_ = Form::kBinary;

@@ -60,16 +60,21 @@ void add_shares(const Document& document, Report& report) {
   if (rest != 0) add_row(rest, "(the rest)");
 }
 
-void add_unknown_fields(const Survey& found, Report& report) {
+void add_unknown_fields(const Document& document, Report& report) {
+  const Survey& found = document.survey();
   std::multimap<std::string, std::pair<std::uint32_t, const Tally*>> by_name;
   for (const auto& [place, tally] : found.unknown_fields) {
     by_name.emplace(name_of(*place.first), std::pair(place.second, &tally));
   }
-  report.add("unknown_fields", found.unknown);
+  report.add("unknown_fields", found.unknown + document.unknown_names().size());
   report.add_table("unknown_field_numbers", {"message", "number", "count", "bytes"});
   for (const auto& [name, field] : by_name) {
     report.add_row({name, field.first, field.second->count, Cell::bytes(field.second->bytes)});
   }
+  std::map<std::string_view, std::size_t> names;
+  for (const std::string& name : document.unknown_names()) ++names[name];
+  report.add_table("unknown_names", {"count", "name"});
+  for (const auto& [name, count] : names) report.add_row({count, name});
 }
 
 void describe(const Document& document, Report& report) {
@@ -86,7 +91,7 @@ void describe(const Document& document, Report& report) {
     summarise(Decoded(*message.type, detail::byte_span(message.without_elements())).ref(), report);
   });
   add_shares(document, report);
-  add_unknown_fields(document.survey(), report);
+  add_unknown_fields(document, report);
 }
 
 }  // namespace

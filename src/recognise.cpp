@@ -95,6 +95,16 @@ bool is_dump_type(const Schema* type) {
   return std::ranges::count(kSignatures, type->name, &Signature::type) != 0;
 }
 
+/// Accepts a text whose only fault is that a small part of its names is unknown.
+void try_as_newer(const Schema& type, std::string_view text, ParsedText& parsed) {
+  std::vector<std::string> skipped;
+  auto bytes = text_to_wire(type, text, skipped);
+  if (!bytes || survey(type, detail::byte_span(*bytes)).known < 3 * skipped.size()) return;
+  parsed.likely = {&type};
+  parsed.bytes = std::move(*bytes);
+  parsed.skipped = std::move(skipped);
+}
+
 }  // namespace
 
 bool looks_like_text(std::string_view content) {
@@ -180,6 +190,7 @@ Readings binary_readings(ByteSpan bytes) {
 ParsedText parse_text(std::string_view text, const Schema* type) {
   ParsedText parsed;
   std::size_t furthest = 0;
+  const Schema* nearest = nullptr;
   const auto attempt = [&](const Schema& candidate) {
     auto bytes = text_to_wire(candidate, text);
     if (bytes) {
@@ -187,6 +198,7 @@ ParsedText parse_text(std::string_view text, const Schema* type) {
       parsed.bytes = std::move(*bytes);
     } else if (parsed.error.empty() || bytes.error().offset > furthest) {
       furthest = bytes.error().offset;
+      nearest = &candidate;
       parsed.error = bytes.error().message();
       if (stops_abruptly(text, furthest)) parsed.error += "; the file may be cut off";
     }
@@ -203,6 +215,7 @@ ParsedText parse_text(std::string_view text, const Schema* type) {
       if (is_dump_type(candidate) == dump_types) attempt(*candidate);
     }
   }
+  if (parsed.likely.empty()) try_as_newer(*nearest, text, parsed);
   if (parsed.likely.size() == 1) parsed.sure = parsed.likely[0];
   return parsed;
 }

@@ -34,8 +34,10 @@ Readings binary_readings(ByteSpan bytes);
 struct ParsedText : Readings {
   /// The encoding, if the type is sure.
   std::string bytes{};
-  /// From the type that got furthest, if none fits.
+  /// From the type that got furthest, if none fits whole.
   std::string error{};
+  /// The few unknown names that the encoding lacks. `error` is about the first.
+  std::vector<std::string> skipped{};
 };
 
 /// Parses text as `type`; with none, as whatever fits.

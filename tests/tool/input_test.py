@@ -4,7 +4,18 @@ import gzip
 import json
 import random
 
-from harness import CORPUS, ELEMENT_TYPES, F32, FRAMED, TINY, ToolTest, field, real_files, shape
+from harness import (
+    CORPUS,
+    DATA,
+    ELEMENT_TYPES,
+    F32,
+    FRAMED,
+    TINY,
+    ToolTest,
+    field,
+    real_files,
+    shape,
+)
 
 
 def plain(path):
@@ -54,6 +65,22 @@ class Recognition(ToolTest):
                 "ExecuteGraphRequest",
             ],
         )
+
+    def test_text_of_a_newer_release(self):
+        old = (DATA / "dumps" / "compile_options.textproto").read_text()
+        news = """xla_new: -1.5e-3 xla_list: [A, "}" 'b'] xla_block < a { b: [{}, {}] } >
+            xla_gpu_enable_command_buffer: NEW_KIND
+            """
+        mark = "xla_allow_excess_precision"
+        path = self.file(old.replace(mark, news + mark))
+        info = self.info(path)
+        self.assertEqual((info["type"], info["unknown_fields"]), ("CompileOptionsProto", 4))
+        self.assertIn({"count": 1, "name": "DebugOptions.xla_new"}, info["unknown_names"])
+        self.refused("line 21, column 5.*'xla_new'.*--drop-unknown", "convert", path, "-o", "-")
+        self.refused("'xla_new'", "tensors", path, "-o", ".")
+        self.assertEqual(self.binary(path, "--drop-unknown"), self.binary("-", input=old.encode()))
+        for broken in ["xla_new {", "xla_new 1", "xla_new: [1", "xla_new: }", "a {" * 200]:
+            self.refused("line", "info", self.file(old + broken))
 
     def test_parts_of_a_dump(self):
         options = CORPUS / "spmd_options.CompileOptionsProto.pb"

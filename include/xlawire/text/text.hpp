@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "xlawire/base/result.hpp"
 #include "xlawire/codec/decode.hpp"
@@ -42,6 +43,14 @@ inline bool write_text(const FieldRef& part, TextSink sink) {
 inline Result<std::string, TextError> text_to_wire(const Schema& schema, std::string_view text,
                                                    const Limits& limits = {}) {
   return detail::TextParser(text).parse(schema, limits.max_depth);
+}
+
+/// The same for text from a newer schema: leaves out the fields and enum values whose names are
+/// unknown, and adds those to `skipped` as `Message.field` and `field: VALUE`.
+inline Result<std::string, TextError> text_to_wire(const Schema& schema, std::string_view text,
+                                                   std::vector<std::string>& skipped,
+                                                   const Limits& limits = {}) {
+  return detail::TextParser(text, &skipped).parse(schema, limits.max_depth);
 }
 
 #if !defined(XLAWIRE_NO_HEAP)

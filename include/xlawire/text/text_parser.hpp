@@ -24,7 +24,8 @@ namespace xlawire::inline XLAWIRE_ABI::detail {
 
 class TextParser {
  public:
-  explicit TextParser(std::string_view text) noexcept : in_(text) {}
+  explicit TextParser(std::string_view text, std::vector<std::string>* skipped = nullptr) noexcept
+      : in_(text), skipped_(skipped) {}
 
   /// Call once, or else `locate`.
   Result<std::string, TextError> parse(const Schema& schema, std::uint32_t depth) {
@@ -178,6 +179,7 @@ class TextParser {
       }
     };
     const bool is_name = !field.enum_values.empty() && !is_digit(in_.peek()) && in_.peek() != '-';
+    if (is_name && skipped_ != nullptr && skip_unknown_value(field)) return true;
     if (!(is_name ? read_enum_name(field, bits) : with_number_type(type, read))) return false;
     if (type == FieldType::kSint32 || type == FieldType::kSint64) {
       bits = zigzag_encode(static_cast<std::int64_t>(bits));
@@ -203,6 +205,10 @@ class TextParser {
   /// Reads a field whose name is none of the schema's, and so must be a number.
   XLAWIRE_NOINLINE bool read_unknown(const Schema& schema, std::uint32_t depth) {
     const char* token = in_.position();
+    if (!is_digit(*token) && skipped_ != nullptr) {
+      skipped_->push_back(concatenate({schema.name, ".", in_.word()}));
+      return skip_field(depth);
+    }
     if (!is_digit(*token) || schema.is_map_entry()) {
       return in_.fail(TextErrorCode::kUnknownName, token,
                       {schema.is_map_entry() ? "a map's entry" : schema.name, " has no field ",
@@ -217,6 +223,45 @@ class TextParser {
          !(known->is_repeated() && wire_type_of(tag) == WireType::kLengthDelimited));
     return stays_unknown || in_.fail(TextErrorCode::kAmbiguous, token,
                                      {"give this field by its name, '", known->name, "'"});
+  }
+
+  XLAWIRE_COLD bool skip_unknown_value(const FieldSchema& field) {
+    const std::string_view name = in_.word();
+    if (name.empty() || std::ranges::count(field.enum_values, name, &EnumValue::name) != 0) {
+      return false;
+    }
+    skipped_->push_back(concatenate({field.name, ": ", name}));
+    in_.skip(name);
+    return true;
+  }
+
+  /// Passes over a field's name and its values, whatever their type.
+  XLAWIRE_COLD bool skip_field(std::uint32_t depth) {
+    in_.skip(in_.word());
+    if (!in_.accept(':') && !opens_block(in_.peek()) && in_.peek() != '[') {
+      return in_.expected("':'");
+    }
+    const bool is_list = in_.accept('[');
+    if (is_list && in_.accept(']')) return true;
+    do {
+      if (!skip_value(depth)) return false;
+    } while (is_list && in_.accept(','));
+    return !is_list || in_.accept(']') || in_.expected("',' or ']'");
+  }
+
+  bool skip_value(std::uint32_t depth) {
+    const char* p = in_.position();
+    if (opens_block(in_.peek())) {
+      if (depth == 0) return fail_too_deep();
+      in_.move_to(p + 1);
+      return read_block(p, [&] { return skip_field(depth - 1); });
+    }
+    if (WireBuilder unused; is_quote(in_.peek())) return read_strings(in_, unused);
+    const auto is_in_number = [](char c) { return c == '.' || c == '-' || c == '+'; };
+    while (is_in_word(in_.at(p)) || is_in_number(in_.at(p))) ++p;
+    if (p == in_.position()) return in_.expected("a value");
+    in_.move_to(p);
+    return true;
   }
 
   /// Reads a field in the forms that the printer gives an unknown one, which tell its wire type.
@@ -293,6 +338,8 @@ class TextParser {
 
   Scanner in_;
   WireBuilder out_;
+  /// If not null, unknown names go here instead of being errors.
+  std::vector<std::string>* skipped_;
   /// For each open message, a bit for each member that has been given.
   std::vector<std::uint64_t> given_;
   std::size_t stop_at_ = kSizeMax;
