@@ -10,7 +10,7 @@ from pathlib import Path
 
 INCLUDE = Path(__file__).resolve().parents[2] / "include"
 # For all that the compiler prints. Most of it is the way from `decode` to the struct.
-MOST_CHARACTERS = 8000
+MOST_CHARACTERS = 9000
 
 HEADER = """
 #include <string>

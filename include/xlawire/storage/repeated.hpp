@@ -237,9 +237,11 @@ class Repeated {
   // Needs spare capacity, which only a growable node has.
   template <class... Arguments>
   T& place_back(Arguments&&... arguments) {
-    const size_type count = detail::size_of(handle_.data());
+    Byte* const node = handle_.data();
+    if (node == nullptr) __builtin_unreachable();  // Or GCC warns at -O3.
+    const size_type count = detail::size_of(node);
     T* element = ::new (elements(handle_) + count) T(std::forward<Arguments>(arguments)...);
-    detail::set_size(handle_.data(), count + 1);
+    detail::set_size(node, count + 1);
     return *element;
   }
 
