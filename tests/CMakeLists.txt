@@ -81,3 +81,5 @@ xlawire_add_test(fuzz_findings_test fuzz_findings_test.cpp LIBRARIES xlawire_reg
 if(XLAWIRE_BUILD_TOOL)
   add_subdirectory(tool)
 endif()
+xlawire_add_test(no_heap_test firmware/no_heap_test.cpp)
+target_compile_options(no_heap_test PRIVATE -DXLAWIRE_NO_HEAP -fno-exceptions -fno-rtti)

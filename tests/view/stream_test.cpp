@@ -7,7 +7,7 @@
 
 #include "support/compiled_codecs.hpp"
 #include "support/corpus.hpp"
-#include "view/agreement.hpp"
+#include "view/scramble.hpp"
 
 namespace xlawire::testing {
 namespace {

@@ -18,6 +18,12 @@
 #define XLAWIRE_INLINE [[gnu::always_inline]] inline
 #define XLAWIRE_INLINE_LAMBDA __attribute__((always_inline))
 #endif
+// A small-code build keeps the function's locals out of its callers' frames.
+#if defined(XLAWIRE_NO_HEAP) || defined(XLAWIRE_SMALL)
+#define XLAWIRE_INLINE_IF_FAST [[gnu::noinline]] inline
+#else
+#define XLAWIRE_INLINE_IF_FAST XLAWIRE_INLINE
+#endif
 #define XLAWIRE_NOINLINE [[gnu::noinline]]
 #define XLAWIRE_COLD [[gnu::noinline, gnu::cold]]
 

@@ -11,6 +11,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 
 #include "xlawire/base/config.hpp"
@@ -88,8 +89,15 @@ class FieldPath {
   static constexpr std::uint32_t kNoIndex = 0xffffffff;
   static constexpr std::size_t kCapacity = kSmallCode ? 6 : 16;
 
+  /// A null pointer that takes no room: each `Result` on firmware's stack has a path.
+  struct NoName {
+    constexpr NoName(const char* /*dropped*/ = nullptr) noexcept {}
+    constexpr operator const char*() const noexcept { return nullptr; }
+  };
+
   struct Step {
-    const char* name;  ///< Null for an unknown field, and in a small-code build.
+    /// Null for an unknown field, and in a small-code build.
+    [[no_unique_address]] std::conditional_t<kHasHeap, const char*, NoName> name;
     std::uint32_t number;
     std::uint32_t index;  ///< Of the element in a repeated field, else `kNoIndex`.
   };
@@ -136,8 +144,9 @@ struct Error {
   std::size_t required = 0;   ///< For `kOutputTooSmall` and `kInputTooLarge`.
   std::size_t available = 0;  ///< For `kOutputTooSmall` and `kInputTooLarge`.
 
-  /// Hands `write` the message piece by piece, and allocates nothing.
-  void print(std::invocable<std::string_view> auto&& write) const {
+  /// Hands `sink` the message piece by piece, and allocates nothing.
+  void print(std::invocable<std::string_view> auto&& sink) const {
+    const auto write = [&](std::string_view piece) { sink(piece); };
     const auto write_number = [&](std::string_view before, std::size_t number) {
       std::array<char, 20> digits{};
       write(before);
@@ -148,9 +157,9 @@ struct Error {
     if (path.root != nullptr) write(path.root);
     for (std::size_t i = 0; const FieldPath::Step& step : path.steps()) {
       if (i++ == FieldPath::kCapacity / 2 && path.is_shortened()) write("..");
-      if (step.name != nullptr) {
+      if (const char* name = step.name) {
         write(dot);
-        write(step.name);
+        write(name);
       } else {
         write_number(dot, step.number);
       }

@@ -170,8 +170,8 @@ class Cloner {
 /// Copies messages to memory that holds none yet, using at most `limit` bytes for their nodes.
 /// After a failure that memory is all zeros.
 template <Message M>
-bool clone_messages(M* to, std::span<const M> from, Memory memory, std::size_t limit = kSizeMax,
-                    std::size_t* footprint = nullptr) noexcept {
+bool clone_messages(M* to, const std::span<const M>& from, Memory memory,
+                    std::size_t limit = kSizeMax, std::size_t* footprint = nullptr) noexcept {
   Arena arena(memory, limit, 256);
   Cloner cloner(arena);
   auto* const first = reinterpret_cast<Byte*>(to);

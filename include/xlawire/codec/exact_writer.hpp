@@ -2,8 +2,6 @@
 // and a second fills exactly that many bytes, backwards.
 #pragma once
 
-#include <array>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -26,8 +24,14 @@ class ExactWriter {
   [[nodiscard]] ErrorCode error() const noexcept { return error_; }
 
   XLAWIRE_NOINLINE Cursor number(Cursor at, std::uint32_t tag, std::uint64_t value) noexcept {
-    std::array<Byte, kMaxTokenSize> token;
-    return raw(at, token.data(), distance(token.data(), write_token(token.data(), tag, value)));
+    const WireType type = wire_type_of(tag);
+    if (type == WireType::kFixed32 || type == WireType::kFixed64) {
+      const std::uint64_t little = little_endian(value);
+      at = raw(at, reinterpret_cast<const Byte*>(&little), type == WireType::kFixed32 ? 4 : 8);
+    } else {
+      at = varint(at, value);
+    }
+    return varint(at, tag);
   }
 
   Cursor text(Cursor at, std::uint32_t tag, const Byte* data, std::size_t size,
@@ -43,10 +47,7 @@ class ExactWriter {
     const Cursor before = at;
     const std::size_t width = width_of(type);
     if (is_varint(type)) {
-      for (std::array<Byte, kMaxVarintSize> varint; count-- != 0;) {
-        const Byte* end = write_varint(varint.data(), load_number(type, numbers + count * width));
-        at = raw(at, varint.data(), distance(varint.data(), end));
-      }
+      while (count-- != 0) at = varint(at, load_number(type, numbers + count * width));
     } else {
       at = advance(at, count * width);
       if (end_ != nullptr) copy_little(end_ - at, numbers, count * width, width);
@@ -71,6 +72,12 @@ class ExactWriter {
   }
 
  private:
+  Cursor varint(Cursor at, std::uint64_t value) noexcept {
+    at = advance(at, value < 0x80 ? 1 : varint_size(value));
+    if (end_ != nullptr) write_varint(end_ - at, value);
+    return at;
+  }
+
   Cursor advance(Cursor at, std::size_t size) noexcept {
     if (size > max_size_ - at) return fail(ErrorCode::kTooLarge), at;
     return at + size;

@@ -38,10 +38,12 @@ inline void order_map(FieldType key_type, Byte* array) noexcept {
   } else if (!std::is_sorted(entries.begin(), entries.end(), before)) {
     std::sort(entries.begin(), entries.end(), before);
   }
-  const auto end = std::unique(entries.begin(), entries.end(), [key_type](Handle a, Handle b) {
-    return compare_keys(key_type, a.data(), b.data()) == 0;
-  });
-  set_size(array, static_cast<std::size_t>(end - entries.begin()));
+  std::size_t kept = 0;
+  for (const Handle entry : entries) {
+    if (kept == 0 || compare_keys(key_type, entries[kept - 1].data(), entry.data()) != 0)
+      entries[kept++] = entry;
+  }
+  set_size(array, kept);
 }
 
 }  // namespace xlawire::inline XLAWIRE_ABI::detail

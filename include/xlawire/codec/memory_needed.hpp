@@ -172,17 +172,19 @@ class MemoryCounter {
 
 inline Result<std::size_t> count_memory(const Table& table, ByteSpan input,
                                         const Limits& limits) noexcept {
-  const Byte* end = input.data() + input.size();
-  MemoryCounter counter(input);
+  // Padding decides which sub-messages are shared.
+  const PaddedInput padded(input);
+  const Byte* start = padded.from_input(input.data());
+  MemoryCounter counter(padded.readable());
   const std::size_t bytes =
-      counter.count(table, {input.data(), input.data(), end, nullptr, limits.max_depth});
+      counter.count(table, {start, start, start + input.size(), nullptr, limits.max_depth});
   if (!failed(counter.code)) {
     const std::size_t taken = std::min(bytes, memory_limit(limits, input.size()));
     return saturating_add(taken, kNodeAlignment - 1);
   }
-  Error error{.code = counter.code, .offset = distance(input.data(), counter.fault)};
+  Error error{.code = counter.code, .offset = distance(start, counter.fault)};
   error.path.root = name_of(table);
-  trace_input(error.path, &table, input.data(), end, counter.fault, limits.max_depth);
+  trace_input(error.path, &table, start, start + input.size(), counter.fault, limits.max_depth);
   return error;
 }
 

@@ -58,6 +58,11 @@ class SharingTable {
 
   /// Where the node for an accepted encoding is, or belongs.
   XLAWIRE_INLINE Byte*& slot(const Byte* encoding, std::size_t size) noexcept {
+    if constexpr (kSmallCode) {
+      std::uint32_t hash = 0;
+      for (std::size_t i = 0; i < size; ++i) hash = (hash + encoding[i]) * 0x9e3779b1;
+      return nodes_[(hash >> 25) & mask_];
+    }
     return nodes_[static_cast<std::size_t>(sample_padded(encoding, size) >> 54) & mask_];
   }
 

@@ -111,7 +111,7 @@ class View {
 
   /// Follows a path of sub-messages to the last member. A range takes on an error on the way.
   template <auto Member, auto Next, auto... Rest>
-  [[nodiscard]] auto get() const noexcept {
+  [[nodiscard]] XLAWIRE_INLINE_IF_FAST auto get() const noexcept {
     const auto child = get<Member>();
     using Got = decltype(child->template get<Next, Rest...>());
     if (child) return child->template get<Next, Rest...>();
@@ -190,7 +190,8 @@ class View {
   }
 
   template <auto Member, bool StopsAtFirst>
-  [[nodiscard]] XLAWIRE_INLINE Result<typename Reading<Member>::Value> find() const noexcept {
+  [[nodiscard]] XLAWIRE_INLINE_IF_FAST Result<typename Reading<Member>::Value> find()
+      const noexcept {
     detail::ViewCursor at = at_;
     detail::Occurrence found{at};
     scan<Member, StopsAtFirst>(at, found);

@@ -7,10 +7,9 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
 
 #include "xlawire/base/bytes.hpp"
-#include "xlawire/base/error.hpp"
+#include "xlawire/base/result.hpp"
 #include "xlawire/wire/field.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
@@ -115,6 +114,28 @@ class PieceFinder {
   }
 };
 
+/// An `Error` in few words, until it becomes a `Result`.
+struct ViewFault {
+  ErrorCode code;
+  std::size_t offset;
+  const char* type;
+  const char* name = nullptr;
+  std::uint32_t number = 0;
+
+  template <class T>
+  XLAWIRE_INLINE_IF_FAST operator Result<T>() const noexcept {
+    return expand(*this);
+  }
+
+ private:
+  XLAWIRE_COLD static Error expand(ViewFault fault) noexcept {
+    Error error{.code = fault.code, .offset = fault.offset};
+    error.path.root = fault.type;
+    if (fault.number != 0) error.path.push_back({fault.name, fault.number, FieldPath::kNoIndex});
+    return error;
+  }
+};
+
 /// Its slow paths work on copies, so that it can live in registers.
 struct ViewCursor {
   const Byte* input = nullptr;  ///< Offsets count from here.
@@ -145,7 +166,7 @@ struct ViewCursor {
     return !failed(code);
   }
 
-  XLAWIRE_INLINE bool next_piece() noexcept {
+  XLAWIRE_INLINE_IF_FAST bool next_piece() noexcept {
     if (split.levels == 0) [[likely]] {
       return false;
     }
@@ -171,25 +192,17 @@ struct ViewCursor {
     return inner;
   }
 
-  [[nodiscard]] XLAWIRE_INLINE Error error() const noexcept {
-    return make_error(code, distance(input, p), type, nullptr, 0);
+  [[nodiscard]] XLAWIRE_INLINE ViewFault error() const noexcept {
+    return {code, distance(input, p), type};
   }
 
   /// A fault in the value of a field.
-  [[nodiscard]] XLAWIRE_INLINE Error error(ErrorCode fault, const Byte* where, const char* name,
-                                           std::uint32_t number) const noexcept {
-    return make_error(fault, distance(input, where), type, name, number);
+  [[nodiscard]] XLAWIRE_INLINE ViewFault error(ErrorCode fault, const Byte* where, const char* name,
+                                               std::uint32_t number) const noexcept {
+    return {fault, distance(input, where), type, name, number};
   }
 
  private:
-  XLAWIRE_COLD static Error make_error(ErrorCode code, std::size_t offset, const char* type,
-                                       const char* name, std::uint32_t number) noexcept {
-    Error error{.code = code, .offset = offset};
-    error.path.root = type;
-    if (number != 0) error.path.push_back({name, number, FieldPath::kNoIndex});
-    return error;
-  }
-
   /// Takes a well-formed varint or payload with a short tag, and leaves all else to `read_field`.
   XLAWIRE_INLINE bool read_usual(ViewToken& token) noexcept {
     const Byte* q = p;

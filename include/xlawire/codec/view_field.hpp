@@ -112,8 +112,8 @@ struct ViewField {
     return load<Value>(stored.data());
   }
 
-  XLAWIRE_INLINE static Error error(const ViewCursor& at, ErrorCode code,
-                                    const Byte* where) noexcept {
+  XLAWIRE_INLINE static ViewFault error(const ViewCursor& at, ErrorCode code,
+                                        const Byte* where) noexcept {
     return at.error(code, where, kName, F::kNumber);
   }
 

@@ -97,7 +97,7 @@ class WalkIterator {
     if (!failed(at.code)) ++*this;
   }
 
-  XLAWIRE_INLINE value_type operator*() const noexcept {
+  XLAWIRE_INLINE_IF_FAST value_type operator*() const noexcept {
     if (failed(walk_.at.code)) [[unlikely]] {
       return walk_.at.error();
     }

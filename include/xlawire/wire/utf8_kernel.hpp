@@ -11,6 +11,12 @@
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 
+// The same operators must serve vectors and, with portable lanes, `bool`.
+#if defined(__clang__)
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wbitwise-instead-of-logical"
+#endif
+
 /// Whether each byte of a block may follow the three before it, which must be readable.
 template <class Lanes>
 XLAWIRE_INLINE bool is_utf8_block(const Byte* block) noexcept {
@@ -40,6 +46,10 @@ XLAWIRE_INLINE bool is_utf8_block(const Byte* block) noexcept {
   }
   return Lanes::top_bits(faults.data()) == 0;
 }
+
+#if defined(__clang__)
+#pragma clang diagnostic pop
+#endif
 
 /// Skips valid text in whole blocks. Returns the start of a character, from which the caller goes
 /// on: near the end or near the first fault.
