@@ -13,6 +13,7 @@
 #include "support/all_messages.hpp"
 #include "support/corpus.hpp"
 #include "support/every_kind.hpp"
+#include "support/random_input.hpp"
 #include "support/registry.hpp"
 #include "text/oracle.hpp"
 #include "xlawire/text/json.hpp"
@@ -138,6 +139,16 @@ TEST(TextAgreement, OnTheCorpus) {
   for (const CorpusFile& file : files) {
     SCOPED_TRACE(file.name);
     expect_agreement(message_type(file.type), read_file(file.path));
+  }
+}
+
+TEST(TextAgreement, OnRandomMessagesOfEveryType) {
+  for (const MessageType& type : message_types()) {
+    const std::uint64_t seeds = type.name == "EveryKind" ? 200 : 4;
+    for (std::uint64_t seed = 0; seed != seeds && !HasFailure(); ++seed) {
+      SCOPED_TRACE(type.name + ", seed " + std::to_string(seed));
+      expect_agreement(type, random_input(type, seed));
+    }
   }
 }
 
