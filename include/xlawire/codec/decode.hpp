@@ -59,8 +59,8 @@ bool decode_with(const Table& table, Byte* message, DecodeCall& call) noexcept {
   Arena arena(call.memory, memory_limit(call.limits, size),
               saturating_add(saturating_multiply(size, size < 4096 ? 8 : 6), 64));
   const PaddedInput padded({call.input.data(), size});
-  D decoder(arena, padded.readable());
   const std::uint32_t depth = call.limits.max_depth;
+  D decoder(arena, padded.readable(), depth);
   bool done = false;
   do {
     const Byte* p = padded.from_input(call.input.data());

@@ -33,7 +33,8 @@ struct Decoding {
 
 class Decoder {
  public:
-  Decoder(Arena& arena, ByteSpan input) noexcept : arena_(arena), input_(input), sharing_(input) {}
+  Decoder(Arena& arena, ByteSpan input, std::uint32_t max_depth) noexcept
+      : arena_(arena), input_(input), sharing_(input, max_depth) {}
 
   /// Merges the fields from `p` to `end` into `message`, whose nodes must all be this decoder's.
   XLAWIRE_INLINE bool read_message(const Table& table, Byte* message, const Byte* p,
@@ -191,7 +192,7 @@ class Decoder {
       if (!box) box = Handle(nullptr, Handle::kShared);
       return true;
     }
-    if (box.data() == nullptr && sharing_.accepts(p, size)) {
+    if (box.data() == nullptr && sharing_.accepts(p, size, depth)) {
       Byte*& slot = sharing_.slot(p, size);
       if (!SharingTable::matches(slot, table, p, size, depth)) {
         Byte* node = new_struct(table, size, kSharedLead);

@@ -179,7 +179,7 @@ struct HotDecoder {
                                       std::size_t size, std::uint32_t depth) noexcept {
     const Table& child = HotDecoder<Child>::table();
     if (size == 0) return box = Handle(nullptr, Handle::kShared), true;
-    if (!decoder.sharing_.accepts(p, size)) [[unlikely]] {
+    if (!decoder.sharing_.accepts(p, size, depth)) [[unlikely]] {
       return decoder.read_box(child, box, p, size, depth);
     }
     Byte*& slot = decoder.sharing_.slot(p, size);

@@ -20,7 +20,7 @@ namespace detail {
 
 class MemoryCounter {
  public:
-  explicit MemoryCounter(ByteSpan input) noexcept : sharing_(input) {}
+  MemoryCounter(ByteSpan input, std::uint32_t max_depth) noexcept : sharing_(input, max_depth) {}
 
   /// After a failure, `code` and `fault` are set.
   std::size_t count(const Table& table, const ViewCursor& at) noexcept {
@@ -130,7 +130,7 @@ class MemoryCounter {
     // A map's entry has a node even if it is empty, and is never shared.
     const bool is_box = entry.label() != Label::kMap;
     if (is_box && token.size() == 0) return 0;
-    if (is_box && sharing_.accepts(inner.p, token.size())) return shared(child, inner);
+    if (is_box && sharing_.accepts(inner.p, token.size(), inner.depth)) return shared(child, inner);
     return saturating_add(node(kHeaderOnly, child.size), message(child, inner));
   }
 
@@ -175,7 +175,7 @@ inline Result<std::size_t> count_memory(const Table& table, ByteSpan input,
   // Padding decides which sub-messages are shared.
   const PaddedInput padded(input);
   const Byte* start = padded.from_input(input.data());
-  MemoryCounter counter(padded.readable());
+  MemoryCounter counter(padded.readable(), limits.max_depth);
   const std::size_t bytes =
       counter.count(table, {start, start, start + input.size(), nullptr, limits.max_depth});
   if (!failed(counter.code)) {

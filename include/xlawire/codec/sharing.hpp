@@ -34,8 +34,10 @@ class SharingTable {
   static constexpr std::size_t kMaxEncoding = 1024;
   static constexpr std::size_t kSlots = kSmallCode ? 128 : 1024;
 
-  explicit SharingTable(ByteSpan input) noexcept
-      : end_(input.data() + input.size()), rereads_left_(input.size()) {
+  SharingTable(ByteSpan input, std::uint32_t max_depth) noexcept
+      : end_(input.data() + input.size()),
+        rereads_left_(input.size()),
+        root_child_depth_(max_depth - 1) {
     constexpr std::size_t kSmallestInput = 256;
     first_ = input.data() + (input.size() < kSmallestInput ? input.size() : kChunkSize);
     if (input.size() < kSmallestInput) return;
@@ -44,9 +46,11 @@ class SharingTable {
     std::fill_n(nodes_.begin(), slots, nullptr);
   }
 
-  /// Needs `size != 0`.
-  [[nodiscard]] bool accepts(const Byte* encoding, std::size_t size) const noexcept {
-    return size <= kMaxEncoding && encoding >= first_;
+  /// Needs `size != 0`. A box in the outermost message comes only once, and is quicker to edit if
+  /// it is not shared.
+  [[nodiscard]] bool accepts(const Byte* encoding, std::size_t size,
+                             std::uint32_t depth) const noexcept {
+    return size <= kMaxEncoding && encoding >= first_ && depth != root_child_depth_;
   }
 
   /// Call before a shared node's encoding is decoded again. That may lead to more of the same at
@@ -80,6 +84,7 @@ class SharingTable {
   const Byte* first_;  // Leaves padding before every accepted encoding.
   const Byte* end_;
   std::size_t rereads_left_;
+  std::uint32_t root_child_depth_;
   std::size_t mask_ = 0;
   std::array<Byte*, kSlots> nodes_;
 };
