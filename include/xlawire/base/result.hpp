@@ -45,6 +45,14 @@ class [[nodiscard]] Result {
     construct(std::move(other));
     return *this;
   }
+  // Saves a temporary, about which GCC 12 warns falsely in a file that decodes many types.
+  template <std::same_as<E> Same>
+  Result& operator=(Same error) noexcept {
+    destroy();
+    ::new (&error_) E(std::move(error));
+    has_value_ = false;
+    return *this;
+  }
   ~Result() { destroy(); }
 
   [[nodiscard]] bool has_value() const noexcept { return has_value_; }
