@@ -1,6 +1,7 @@
 // Over all message types: we accept what libprotobuf accepts, encode it to the same bytes, and name
 // the field that it refuses.
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -19,13 +20,19 @@ namespace {
 using testing::AnyMessage;
 using testing::MessageType;
 
-/// Half of the inputs stand between two unknown fields, since the inlined code keeps 16 bytes from
-/// both ends and sharing begins at 256 bytes. A few repeat, to fill several blocks of memory.
+/// The decoder treats inputs by their size: it shares sub-messages in all but the smallest, pads a
+/// copy of small ones, and keeps its inlined code away from both ends of large ones. So unknown
+/// fields may go around the payload. A few payloads repeat, to fill several blocks of memory.
 std::string enlarge(std::string_view payload, std::size_t choice) {
-  const std::string padding = choice % 2 == 0 ? "" : delimited_field(99999, std::string(128, '.'));
-  std::string bytes = padding;
-  for (int i = choice % 64 == 63 ? 12 : 1; i != 0; --i) bytes += payload;
-  return bytes + padding;
+  constexpr std::array<std::array<std::size_t, 2>, 4> kPaddings{
+      {{0, 0}, {128, 128}, {2100, 0}, {0, 2100}}};
+  const auto padding = [&](std::size_t side) {
+    const std::size_t size = kPaddings[choice % kPaddings.size()][side];
+    return size == 0 ? "" : delimited_field(99999, std::string(size, '.'));
+  };
+  std::string bytes = padding(0);
+  for (int i = choice % 64 == 61 ? 12 : 1; i != 0; --i) bytes += payload;
+  return bytes + padding(1);
 }
 
 void check_error(const Error& error, const MessageType& type, std::string_view input) {

@@ -32,6 +32,8 @@ struct Source {
 
 class Forest {
  public:
+  static constexpr std::size_t kRoots = 3;
+
   explicit Forest(std::string_view program)
       : choices_(reinterpret_cast<const std::uint8_t*>(program.data()), program.size()) {
     for (auto& tree : trees_) tree = std::make_unique<Tree>();
@@ -101,8 +103,6 @@ class Forest {
   }
 
  private:
-  static constexpr std::size_t kRoots = 3;
-
   static const Tree& open(const Box<Tree>& box) { return *box; }
   static Tree& open(Box<Tree>& box) { return box.mut(); }
   static const Tree& chosen(const Tree& tree) { return tree.choice.get<"tree">(); }

@@ -4,9 +4,12 @@
 
 #include "../fuzzer.hpp"
 #include "../wire.hpp"
+#include "xlawire/codec/cold_fields.hpp"
 
 namespace xlawire::fuzz {
 namespace {
+
+static_assert(detail::TakesHotFlag<Tree>);
 
 std::string text_of(const auto& text) {
   require(text.c_str()[text.size()] == '\0', "a string ends with a zero");
@@ -41,8 +44,8 @@ void append(auto& to, const auto& from) { to.insert(to.end(), from.begin(), from
 
 Model model_of(const Tree& tree) {
   const auto unknown = tree.unknown_fields.bytes();
-  Model model{.number = tree.number,
-              .name = text_of(tree.name),
+  Model model{.name = text_of(tree.name),
+              .number = tree.number,
               .numbers = {tree.numbers.begin(), tree.numbers.end()},
               .box = box_of(tree.box),
               .cold_box = box_of(tree.cold_box),
@@ -65,8 +68,8 @@ Model model_of(const Tree& tree) {
 
 std::string encoding_of(const Model& model) {
   std::string bytes;
-  if (model.number != 0) bytes += integer_field(1, model.number);
-  if (!model.name.empty()) bytes += delimited_field(2, model.name);
+  if (!model.name.empty()) bytes += delimited_field(1, model.name);
+  if (model.number != 0) bytes += integer_field(2, model.number);
   std::string packed;
   for (const std::int64_t number : model.numbers) {
     packed += varint(static_cast<std::uint64_t>(number));

@@ -13,9 +13,11 @@
 
 namespace xlawire::fuzz {
 
+/// Like an instruction, it is large and starts with a string, so the decoder leaves hints in it for
+/// the encoder.
 struct Tree {
-  std::int64_t number{};
   String name{};
+  std::int64_t number{};
   Repeated<std::int64_t> numbers{};
   Repeated<String> names{};
   Repeated<Tree> children{};
@@ -26,22 +28,28 @@ struct Tree {
   Optional<String> note{};
   Oneof<Case<"number", std::int64_t>, Case<"name", String>, Case<"tree", Box<Tree>>> choice{};
   Bytes data{};
+  Optional<double> unused1{};
+  Optional<double> unused2{};
+  Optional<double> unused3{};
+  Optional<double> unused4{};
+  Optional<double> unused5{};
   UnknownFields unknown_fields{};
 };
-XLAWIRE_MESSAGE(Tree, XLAWIRE_FIELD(1, number, kHot), XLAWIRE_FIELD(2, name, kHot),
+XLAWIRE_MESSAGE(Tree, XLAWIRE_FIELD(1, name, kHot), XLAWIRE_FIELD(2, number, kHot),
                 XLAWIRE_FIELD(3, numbers, kHot), XLAWIRE_FIELD(4, names, kHot),
                 XLAWIRE_FIELD(5, children, kHot), XLAWIRE_FIELD(6, box, kHot),
                 XLAWIRE_FIELD(7, cold_box), XLAWIRE_FIELD(8, named), XLAWIRE_FIELD(9, labels),
                 XLAWIRE_FIELD(10, note), XLAWIRE_CASE(11, choice, number),
                 XLAWIRE_CASE(12, choice, name), XLAWIRE_CASE(13, choice, tree),
-                XLAWIRE_FIELD(14, data));
+                XLAWIRE_FIELD(14, data), XLAWIRE_FIELD(15, unused1), XLAWIRE_FIELD(16, unused2),
+                XLAWIRE_FIELD(17, unused3), XLAWIRE_FIELD(18, unused4), XLAWIRE_FIELD(19, unused5));
 
 struct Model {
   /// Empty, or one message.
   using Box = std::vector<Model>;
 
-  std::int64_t number{};
   std::string name{};
+  std::int64_t number{};
   std::vector<std::int64_t> numbers{};
   std::vector<std::string> names{};
   std::vector<Model> children{};

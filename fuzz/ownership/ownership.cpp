@@ -75,6 +75,7 @@ std::string make_input(Forest& forest, Model& model) {
     Model part = forest.source().model;
     forest.one_of(
         [] {}, [&] { part.unknown_fields += varint_field(99, forest.below(256)); },
+        [&] { part = {.children = {{.name = "hot", .numbers = part.numbers}}}; },
         [&] { part = {.children = {{.box = {part}}}, .box = {part}, .cold_box = {part}}; });
     merge_models(model, part);
     bytes += encoding_of(part);
@@ -138,6 +139,7 @@ void copy_something(Forest& forest) {
         });
       },
       [&] { to.tree = Tree(from.tree), to.model = from.model; },
+      [&] { to.tree.note = from.tree.note, to.model.note = from.model.note; },
       [&] {
         if (attempt(forest, [&](Memory memory) {
               return copy(from.tree, memory).transform([&](Tree&& tree) {
@@ -216,10 +218,14 @@ void check_input(std::string_view input) {
                               copy_something, move_something,     move_something,   swap_or_assign,
                               edit_string,    edit_repeated,      edit_map,         edit_singular,
                               edit_singular,  encode_and_compare, destroy_something};
-  for (Forest forest(input); forest.has_choices(); forest.check()) {
-    kSteps[forest.below(kSteps.size())](forest);
-  }
   release_free_memory();
+  Forest forest(input);
+  for (; forest.has_choices(); forest.check()) kSteps[forest.below(kSteps.size())](forest);
+  for (std::size_t i = 0; i < Forest::kRoots; ++i) {
+    const Place root = forest.root(i);
+    require_equal(encode(root.tree).value(), encoding_of(root.model),
+                  "a message encodes as its model");
+  }
 }
 
 }  // namespace xlawire::fuzz
