@@ -52,6 +52,8 @@ void edit_array(Forest& forest, auto member, auto element) {
   forest.one_of(
       both([](auto& to, auto&, auto& value) { to.push_back(value); }),
       both([](auto& to, auto&, auto&) { to.emplace_back(); }),
+      both([&](auto& to, auto&, auto& value) { to.emplace(at(to, first), value); }),
+      both([](auto& to, auto& from, auto&) { to.assign(from.begin(), from.end()); }),
       both([&](auto& to, auto&, auto& value) { to.insert(at(to, first), value); }),
       both([&](auto& to, auto&, auto& value) { to.insert(at(to, first), count, value); }),
       both([&](auto& to, auto&, auto& value) { to.insert(at(to, first), {value, value}); }),
@@ -105,6 +107,9 @@ void edit_string(Forest& forest) {
       both([&](auto& to, auto& from) { to.insert(position, tail(from)); }),
       both([&](auto& to, auto& from) { to.replace(position, count, tail(from)); }),
       both([&](auto& to, auto&) { to.erase(position, count); }),
+      both([&](auto& to, auto&) { to.erase(at(to, position), to.end()); }),
+      both([&](auto& to, auto& from) { to.insert(at(to, position), from.begin(), from.end()); }),
+      both([&](auto& to, auto&) { to.append(count, 'c').shrink_to_fit(); }),
       both([&](auto& to, auto&) { to.resize(position + count, 'r'); }),
       both([&](auto& to, auto&) { to.reserve(text.size()); }),
       both([](auto& to, auto&) { to.push_back('p'); }), both([](auto& to, auto&) { to.clear(); }),
@@ -178,6 +183,13 @@ void edit_map(Forest& forest) {
         if (!to.named.empty()) to.named.erase(std::prev(to.named.end()));
       }),
       both([](auto& to, auto&) { to.named.clear(); }),
+      both([](auto& to, auto& from) { to.named.insert(from.named.begin(), from.named.end()); }),
+      both([&](auto& to, auto&) {
+        to.labels.erase(to.labels.lower_bound(number), to.labels.upper_bound(number + 3));
+      }),
+      same([&](auto& to, auto&) {
+        return erase_if(to.named, [&](const auto& entry) { return entry.first < key; });
+      }),
       [&] {
         edit.to.tree.labels = edit.from.model.labels;
         edit.to.model.labels = edit.from.model.labels;
@@ -215,8 +227,7 @@ void edit_singular(Forest& forest) {
                   model.choice = from.model.number;
                 },
                 [&] {
-                  // Out of memory, the case is chosen and reads as the default message.
-                  (void)tree.choice.mut<"tree">(forest.memory());
+                  if (tree.choice.mut<"tree">(forest.memory()) == nullptr) return;
                   if (model.choice.index() != 3) model.choice = Model::Box(1);
                 },
                 [&] { tree.choice.reset(), model.choice = {}; },
