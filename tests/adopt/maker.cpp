@@ -4,4 +4,5 @@
 void make_tuple(std::string_view bytes, xlawire::LiteralProto& tuple) {
   tuple = xlawire::decode<xlawire::LiteralProto>(bytes).value();
   tuple.tuple_literals.push_back({.shape = {{.dimensions = {4}}}, .u8s = "heap"});
+  xlawire::release_free_memory();
 }
