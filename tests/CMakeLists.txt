@@ -52,6 +52,7 @@ xlawire_add_test(storage_test storage/containers_test.cpp storage/ownership_test
 xlawire_add_test(wire_test wire/wire_test.cpp wire/kernels_test.cpp)
 find_package(Threads REQUIRED)
 xlawire_add_test(thread_test storage/thread_test.cpp LIBRARIES Threads::Threads)
+xlawire_add_test(tensor_test tensor/files_test.cpp tensor/literal_test.cpp tensor/shape_test.cpp)
 
 if(CMAKE_CROSSCOMPILING)
   return()
@@ -68,8 +69,6 @@ xlawire_add_test(schema_test oracle/schema_test.cpp
   LIBRARIES xlawire_reference xlawire_kinds_reference)
 xlawire_add_test(size_test codec/size_test.cpp support/allocations.cpp
   LIBRARIES xlawire_registry ONLY_IN slow)
-
-xlawire_add_test(tensor_test tensor/files_test.cpp tensor/literal_test.cpp tensor/shape_test.cpp)
 
 add_subdirectory(conformance)
 xlawire_add_test(view_test view/view_test.cpp view/stream_test.cpp view/agreement.cpp

@@ -34,7 +34,7 @@ inline std::string npy_header(const ElementFormat& format, std::span<const std::
 
   std::string header(kMagicAndVersion);
   header += "..{'descr': '";
-  header += format.size() == 1 ? '|' : std::endian::native == std::endian::little ? '<' : '>';
+  header += format.size() == 1 ? '|' : '<';
   header += kLetterOfKind[static_cast<std::size_t>(format.kind)];
   header += std::to_string(format.size()) + "', 'fortran_order': False, 'shape': (";
   header += joined(sizes.size(), ", ", [&](std::size_t i) { return std::to_string(sizes[i]); });
@@ -45,6 +45,17 @@ inline std::string npy_header(const ElementFormat& format, std::span<const std::
   return header;
 }
 
+/// Writes numbers of `width` bytes each in little-endian order.
+void write_little(ByteSpan numbers, std::size_t width, const auto& write) {
+  std::vector<Byte> swapped;
+  if constexpr (std::endian::native != std::endian::little) {
+    swapped.assign(numbers.begin(), numbers.end());
+    swap_if_big_endian(swapped, width);
+    numbers = swapped;
+  }
+  write(std::string_view(reinterpret_cast<const char*>(numbers.data()), numbers.size()));
+}
+
 template <Element T>
 void write_as(const ArrayView& array, const auto& write) {
   const ElementFormat format = *format_of(array.element_type());
@@ -52,8 +63,7 @@ void write_as(const ArrayView& array, const auto& write) {
   array.for_each_chunk([&](ByteSpan chunk) {
     values.resize(chunk.size() / format.size());
     load_elements(chunk, format, values.data());
-    write(
-        std::string_view(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)));
+    write_little(byte_span(std::as_bytes(std::span(values))), sizeof(T), write);
   });
 }
 
@@ -76,7 +86,7 @@ TensorResult<void> write_npy(const ArrayView& array,
     detail::write_as<std::int8_t>(array, write);
   } else {
     array.for_each_chunk([&](std::span<const Byte> chunk) {
-      write(std::string_view(reinterpret_cast<const char*>(chunk.data()), chunk.size()));
+      detail::write_little(chunk, format.part_size(), write);
     });
   }
   return {};
