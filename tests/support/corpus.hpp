@@ -18,7 +18,7 @@ inline std::filesystem::path data_path(const std::filesystem::path& relative) {
 
 /// The whole file. Throws if it cannot be read.
 inline std::string read_file(const std::filesystem::path& path) {
-  std::string bytes(std::filesystem::file_size(path), '\0');
+  std::string bytes(static_cast<std::size_t>(std::filesystem::file_size(path)), '\0');
   std::ifstream file(path, std::ios::binary);
   file.exceptions(std::ios::failbit);
   file.read(bytes.data(), static_cast<std::streamsize>(bytes.size()));
