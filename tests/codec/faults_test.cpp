@@ -134,14 +134,14 @@ TEST(FailedAllocations, InCopies) {
 
 TEST(FailedAllocations, InAnEditChangeNothing) {
   using Edit = void (*)(EveryKind&);
-  const std::string leaf = field(2, "label") + field(5, "note");
+  const std::string leaf = field(2, "label") + field(5, "note") + field(6, field(2, "shared"));
   const std::string start = padded(field(15, "text") + field(17, leaf) + field(55, "a") +
                                    field(57, leaf) + field(81, field(1, "m")) + field(101, 1));
   int index = 0;
   for (const Edit edit : std::initializer_list<Edit>{
            [](EveryKind& m) { m.one_string += " and more"; },
            [](EveryKind& m) { m.one_string.insert(1, "more than fits in place"); },
-           [](EveryKind& m) { m.leaf.mut().id = 1; },
+           [](EveryKind& m) { m.leaves[0].next.mut().id = 1; },
            [](EveryKind& m) { m.child = m; },
            [](EveryKind& m) { m.strings.push_back("b"); },
            [](EveryKind& m) { m.strings.insert(m.strings.begin(), {"b", "c"}); },

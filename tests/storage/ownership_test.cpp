@@ -300,13 +300,14 @@ TEST(Buffer, OfAnySizeAndAlignmentGivesTheMessageOrAnError) {
 TEST(Buffer, WhenFullRefusesEditsAndChangesNothing) {
   std::array<char, 2000> memory{};
   Buffer buffer(memory);
-  const std::string input = padded(field(15, "a") + field(17, field(1, 1)) + field(23, 1));
+  const std::string input =
+      padded(field(15, "a") + field(23, 1) + field(57, field(6, field(1, 1))));
   {
     EveryKind message = decode<EveryKind>(input, buffer).value();
     while (buffer.allocate(8) != nullptr) continue;
     EXPECT_FALSE(message.one_string.append(buffer, "b") || message.one_string.resize(buffer, 9) ||
                  message.packed_int32.resize(buffer, 99) || message.strings.push_back(buffer, {}));
-    EXPECT_EQ(message.leaf.mut(buffer), nullptr);
+    EXPECT_EQ(message.leaves[0].next.mut(buffer), nullptr);
     EXPECT_EQ(message.child.mut(buffer), nullptr);
     EXPECT_EQ(message.bool_to_int32.mut(buffer, true), nullptr);
     EXPECT_EQ(message.choice.mut<"leaf_case">(buffer), nullptr);
