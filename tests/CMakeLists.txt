@@ -72,7 +72,7 @@ xlawire_add_test(size_test codec/size_test.cpp support/allocations.cpp
 
 add_subdirectory(conformance)
 xlawire_add_test(view_test view/view_test.cpp view/stream_test.cpp view/agreement.cpp
-  firmware/memory_needed_test.cpp LIBRARIES xlawire_registry)
+  firmware/memory_needed_test.cpp LIBRARIES xlawire_registry ALSO_SMALL)
 xlawire_add_test(text_test text/agreement_test.cpp text/parse_test.cpp text/print_test.cpp
   LIBRARIES xlawire_registry xlawire_reference xlawire_kinds_reference)
 add_subdirectory(adopt)

@@ -23,6 +23,8 @@ std::size_t excess(std::string_view input) {
   return buffer.unused().size();
 }
 
+std::string thrice(const std::string& bytes) { return bytes + bytes + bytes; }
+
 TEST(MemoryNeeded, IsExactForRealFiles) {
   int files = 0;
   for (const CorpusFile& file : corpus_files()) {
@@ -44,13 +46,13 @@ TEST(MemoryNeeded, IsExactForEncodedMessagesAndEnoughForAnyOthers) {
   for (int round = 0; round < 1000; ++round) {
     const std::string input = scrambled_message(random, round % 6);
     excess<EveryKind>(input);
-    excess<EveryKind>(input + input + input);
+    excess<EveryKind>(thrice(input));
     const std::string encoded = encode(decode<EveryKind>(input).value()).value();
     // A group among the unknown fields gets the upper bound.
     if (encoded.find("\x01?") != std::string::npos) continue;
     const std::string repeats = delimited_field(58, delimited_field(18, encoded));
     ASSERT_EQ(excess<EveryKind>(encoded + varint_field(999, 1) + delimited_field(998, input)), 0U);
-    ASSERT_EQ(excess<EveryKind>(repeats + repeats + repeats), 0U);
+    ASSERT_EQ(excess<EveryKind>(thrice(repeats)), 0U);
   }
 }
 

@@ -120,7 +120,8 @@ class Comparison {
     } else if (is_value(got)) {
       if constexpr (F::kCaseIndex != 0) {
         oneof_case<F>(*got, expected);
-      } else if (F::kType != FieldType::kMessage || viewed.template has<F::kMember>() == true) {
+      } else if (F::kType != FieldType::kMessage ||
+                 viewed.template has<F::kMember>().value_or(false)) {
         compare(*got, expected);
       }
     }

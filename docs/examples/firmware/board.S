@@ -10,10 +10,10 @@
   .word stack_top, reset, fault, fault
 
   .section .request, "a"
-  .global request_start, request_end
-request_start:
+  .global kRequestStart, kRequestEnd
+kRequestStart:
   .incbin REQUEST
-request_end:
+kRequestEnd:
 
   .text
   .global reset, send_byte, send_number, stack_used

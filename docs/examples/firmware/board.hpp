@@ -14,12 +14,12 @@ void send_number(std::size_t number);
 /// The most that the stack has held so far.
 std::size_t stack_used();
 
-extern const unsigned char request_start[];
-extern const unsigned char request_end[];
+extern const unsigned char kRequestStart[];
+extern const unsigned char kRequestEnd[];
 }
 
 /// An encoded `ExecuteGraphRequest` in flash.
-inline std::span<const unsigned char> request_bytes() { return {request_start, request_end}; }
+inline std::span<const unsigned char> request_bytes() { return {kRequestStart, kRequestEnd}; }
 
 inline void send(std::span<const unsigned char> bytes) {
   for (const unsigned char byte : bytes) send_byte(byte);

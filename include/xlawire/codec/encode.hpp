@@ -134,7 +134,8 @@ Result<std::size_t> encode_with(const Table& table, const Byte* message, Output 
 template <std::same_as<ExactWriter> Writer>
 Result<std::size_t> encode_with(const Table& table, const Byte* message, Output out, Prefix prefix,
                                 const Limits& limits) noexcept {
-  Writer measurer(nullptr, limits.max_encoded_size);
+  std::array<Byte, 64> draft;
+  Writer measurer(draft.data() + draft.size(), draft.size(), limits.max_encoded_size);
   const std::size_t body =
       Encoder<Writer>::put_message(measurer, 0, table, message, limits.max_depth);
   const std::size_t size = body + (prefix == Prefix::kLength ? varint_size(body) : 0);
@@ -143,8 +144,12 @@ Result<std::size_t> encode_with(const Table& table, const Byte* message, Output 
 
   Byte* start = out.append(out, nullptr, size);
   if (prefix == Prefix::kLength) write_varint(start, body);
-  Writer writer(start + size, kSizeMax);
-  Encoder<Writer>::put_message(writer, 0, table, message, limits.max_depth);
+  if (body > draft.size()) {
+    Writer writer(start + size, kSizeMax);
+    Encoder<Writer>::put_message(writer, 0, table, message, limits.max_depth);
+  } else if (body != 0) {
+    std::memcpy(start + size - body, draft.data() + draft.size() - body, body);
+  }
   return size;
 }
 

@@ -102,7 +102,7 @@ struct Encoder {
 
   /// Needs a field that may be set.
   template <class F>
-  XLAWIRE_INLINE static Cursor put_field(Out& out, Cursor at, F field, const Byte* message,
+  XLAWIRE_INLINE static Cursor put_field(Out& out, Cursor at, const F& field, const Byte* message,
                                          std::uint32_t depth) noexcept {
     const Entry& entry = field.entry;
     if (field.label() == Label::kCase && message[entry.presence_offset()] != entry.present_as) {
@@ -145,7 +145,7 @@ struct Encoder {
   }
 
   template <class F>
-  XLAWIRE_INLINE static Cursor put_value(Out& out, Cursor at, F field, const Byte* value,
+  XLAWIRE_INLINE static Cursor put_value(Out& out, Cursor at, const F& field, const Byte* value,
                                          std::uint32_t depth, bool is_untouched) noexcept {
     const std::uint32_t tag = make_tag(field.number(), wire_type_of(field.type()));
     if (is_number(field.type())) return out.number(at, tag, load_number(field.type(), value));

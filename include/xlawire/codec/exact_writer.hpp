@@ -1,5 +1,5 @@
 // The `Out` of a small-code build, which needs no scratch memory: a first pass measures and checks,
-// and a second fills exactly that many bytes, backwards.
+// and a second fills exactly that many bytes, backwards. A short message is written by the first.
 #pragma once
 
 #include <cstddef>
@@ -18,8 +18,12 @@ class ExactWriter {
   using Operation = PlainTables;
   static constexpr bool kBackward = true;
 
+  /// Writes before `end` for as long as `room` bytes last, and then only measures.
+  ExactWriter(Byte* end, std::size_t room, std::size_t max_size) noexcept
+      : end_(end), room_(room), max_size_(max_size) {}
   /// Writes before `end`, or only measures if it is null.
-  ExactWriter(Byte* end, std::size_t max_size) noexcept : end_(end), max_size_(max_size) {}
+  ExactWriter(Byte* end, std::size_t max_size) noexcept
+      : ExactWriter(end, end == nullptr ? 0 : kSizeMax, max_size) {}
 
   [[nodiscard]] ErrorCode error() const noexcept { return error_; }
 
@@ -36,7 +40,7 @@ class ExactWriter {
 
   Cursor text(Cursor at, std::uint32_t tag, const Byte* data, std::size_t size,
               bool is_utf8) noexcept {
-    if (is_utf8 && end_ == nullptr && find_invalid_utf8(data, data + size) != data + size) {
+    if (is_utf8 && room_ != kSizeMax && find_invalid_utf8(data, data + size) != data + size) {
       fail(ErrorCode::kInvalidUtf8);
     }
     return number(raw(at, data, size), tag, size);
@@ -50,14 +54,14 @@ class ExactWriter {
       while (count-- != 0) at = varint(at, load_number(type, numbers + count * width));
     } else {
       at = advance(at, count * width);
-      if (end_ != nullptr) copy_little(end_ - at, numbers, count * width, width);
+      if (has_room(at)) copy_little(end_ - at, numbers, count * width, width);
     }
     return number(at, tag, at - before);
   }
 
   Cursor raw(Cursor at, const Byte* data, std::size_t size) noexcept {
     at = advance(at, size);
-    if (end_ != nullptr) std::memcpy(end_ - at, data, size);
+    if (has_room(at)) std::memcpy(end_ - at, data, size);
     return at;
   }
 
@@ -69,14 +73,17 @@ class ExactWriter {
 
   void fail(ErrorCode code) noexcept {
     if (!failed(error_)) error_ = code;
+    room_ = 0;
   }
 
  private:
   Cursor varint(Cursor at, std::uint64_t value) noexcept {
     at = advance(at, value < 0x80 ? 1 : varint_size(value));
-    if (end_ != nullptr) write_varint(end_ - at, value);
+    if (has_room(at)) write_varint(end_ - at, value);
     return at;
   }
+
+  [[nodiscard]] bool has_room(Cursor at) const noexcept { return at != 0 && at <= room_; }
 
   Cursor advance(Cursor at, std::size_t size) noexcept {
     if (size > max_size_ - at) return fail(ErrorCode::kTooLarge), at;
@@ -84,6 +91,7 @@ class ExactWriter {
   }
 
   Byte* end_;
+  std::size_t room_;
   std::size_t max_size_;
   ErrorCode error_ = ErrorCode::kNone;
 };
