@@ -1,7 +1,5 @@
-// Compiled twice with different settings, this makes a program whose halves share only a user's
+// Compiled twice, this makes a program whose halves share only a user's
 // struct: with STATEMENT it is the function that `main` calls, and without it `main`.
-#include <array>
-
 #include "xlawire/codec/codec.hpp"
 
 struct Note {
@@ -16,14 +14,8 @@ void edit(Note& note);
 void edit([[maybe_unused]] Note& note) { STATEMENT; }
 #else
 int main() {
-  std::array<char, 64> memory{};
-  xlawire::Buffer buffer(memory);
-  const std::string_view input = "\x0a\x02hi";
-  Note note = xlawire::decode<Note>(input, buffer).value();
-#if !defined(XLAWIRE_NO_HEAP)
-  note = xlawire::decode<Note>(input).value();
-#endif
+  Note note;
   edit(note);
-  return note.text == "hi!" ? 0 : 1;
+  return note.text == "edited" ? 0 : 1;
 }
 #endif

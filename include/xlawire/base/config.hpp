@@ -44,20 +44,16 @@ inline constexpr bool kSmallCode = true;
 inline constexpr bool kSmallCode = false;
 #endif
 
-}  // namespace xlawire::inline XLAWIRE_ABI
-
-// A user's struct has one name under all settings, but owns memory only with a heap. The linker
-// keeps one copy of this function for each of the two kinds, and refuses two copies of its label.
+// The namespace shows neither in a return type nor in a user's struct that holds our types. The
+// linker keeps one copy of this function for each setting, and refuses two copies of its label.
 #if defined(__ELF__)
-namespace xlawire::link_check {
-#if defined(XLAWIRE_NO_HEAP)
-[[gnu::used]] inline void without_heap() noexcept {
-#else
-[[gnu::used]] inline void with_heap() noexcept {
-#endif
-  asm(".globl set_XLAWIRE_NO_HEAP_in_all_files_or_none\n"
-      ".hidden set_XLAWIRE_NO_HEAP_in_all_files_or_none\n"
-      "set_XLAWIRE_NO_HEAP_in_all_files_or_none:");
+namespace detail {
+[[gnu::used]] inline void check_settings_at_link_time() noexcept {
+  asm(".globl XLAWIRE_NO_HEAP_or_XLAWIRE_SMALL_differs_between_files\n"
+      ".hidden XLAWIRE_NO_HEAP_or_XLAWIRE_SMALL_differs_between_files\n"
+      "XLAWIRE_NO_HEAP_or_XLAWIRE_SMALL_differs_between_files:");
 }
-}  // namespace xlawire::link_check
+}  // namespace detail
 #endif
+
+}  // namespace xlawire::inline XLAWIRE_ABI
