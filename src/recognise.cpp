@@ -95,14 +95,31 @@ bool is_dump_type(const Schema* type) {
   return std::ranges::count(kSignatures, type->name, &Signature::type) != 0;
 }
 
-/// Accepts a text whose only fault is that a small part of its names is unknown.
-void try_as_newer(const Schema& type, std::string_view text, ParsedText& parsed) {
-  std::vector<std::string> skipped;
-  auto bytes = text_to_wire(type, text, skipped);
-  if (!bytes || survey(type, detail::byte_span(*bytes)).known < 3 * skipped.size()) return;
-  parsed.likely = {&type};
-  parsed.bytes = std::move(*bytes);
-  parsed.skipped = std::move(skipped);
+std::string fault_in(std::string_view text, const TextError& error) {
+  return error.message() + (stops_abruptly(text, error.offset) ? "; the file may be cut off" : "");
+}
+
+/// Accepts a text whose only fault is that a small part of its names is unknown. All `candidates`
+/// stop at the same name, so what follows that must tell them apart.
+void try_as_newer(const std::vector<const Schema*>& candidates, std::string_view text,
+                  ParsedText& parsed) {
+  std::size_t most = 0;
+  for (const Schema* type : candidates) {
+    std::vector<std::string> skipped;
+    auto bytes = text_to_wire(*type, text, skipped);
+    const std::size_t known = bytes ? survey(*type, detail::byte_span(*bytes)).known : 0;
+    if (known == 0 || known < 3 * skipped.size()) continue;
+    if (known > most) {
+      most = known;
+      parsed = {{nullptr, {type}},
+                std::move(*bytes),
+                text_to_wire(*type, text).error().message(),
+                std::move(skipped)};
+    } else if (known == most && parsed.likely[0]->name != kSignatures[0].type &&
+               is_dump_type(type) == is_dump_type(parsed.likely[0])) {
+      parsed.likely.push_back(type);
+    }
+  }
 }
 
 }  // namespace
@@ -189,21 +206,23 @@ Readings binary_readings(ByteSpan bytes) {
 
 ParsedText parse_text(std::string_view text, const Schema* type) {
   ParsedText parsed;
-  std::size_t furthest = 0;
-  const Schema* nearest = nullptr;
+  const std::size_t first_word = text.size() - from_first_word(text).size();
+  TextError furthest;
+  std::vector<const Schema*> nearest;
   const auto attempt = [&](const Schema& candidate) {
     auto bytes = text_to_wire(candidate, text);
     if (bytes) {
       parsed.likely.push_back(&candidate);
       parsed.bytes = std::move(*bytes);
-    } else if (parsed.error.empty() || bytes.error().offset > furthest) {
-      furthest = bytes.error().offset;
-      nearest = &candidate;
-      parsed.error = bytes.error().message();
-      if (stops_abruptly(text, furthest)) parsed.error += "; the file may be cut off";
+    } else if (nearest.empty() || bytes.error().offset > furthest.offset) {
+      furthest = bytes.error();
+      nearest = {&candidate};
+    } else if (bytes.error().offset == furthest.offset && &candidate != nearest[0] &&
+               (furthest.offset > first_word || is_dump_type(&candidate))) {
+      nearest.push_back(&candidate);
     }
   };
-  if (type == nullptr && from_first_word(text).empty()) {
+  if (type == nullptr && first_word == text.size()) {
     parsed.error = "the file is empty but for white space or comments";
     return parsed;
   }
@@ -215,7 +234,8 @@ ParsedText parse_text(std::string_view text, const Schema* type) {
       if (is_dump_type(candidate) == dump_types) attempt(*candidate);
     }
   }
-  if (parsed.likely.empty()) try_as_newer(*nearest, text, parsed);
+  if (parsed.likely.empty()) try_as_newer(nearest, text, parsed);
+  if (parsed.likely.empty()) parsed.error = fault_in(text, furthest);
   if (parsed.likely.size() == 1) parsed.sure = parsed.likely[0];
   return parsed;
 }

@@ -82,6 +82,19 @@ class Recognition(ToolTest):
         for broken in ["xla_new {", "xla_new 1", "xla_new: [1", "xla_new: }", "a {" * 200]:
             self.refused("line", "info", self.file(old + broken))
 
+    def test_an_unknown_name_does_not_change_the_type(self):
+        for path, kind in real_files():
+            text = self.ok("print", path)
+            if len(text) > 1_000_000 or kind == "ExecuteResponse":
+                continue
+            for newer in [b"novel: 1\n" + text, text.replace(b"{\n", b"{ novel: 1\n", 1)]:
+                with self.subTest(path.name):
+                    info = self.info(self.file(newer))
+                    self.assertEqual((info["type"], info["unknown_fields"]), (kind, 1))
+                    self.assertEqual(self.binary("input", "--drop-unknown"), self.binary(path))
+        module = self.file(b"novel: 1\n" + self.ok("print", TINY))
+        self.refused("HloModuleProto has no field 'novel'", "print", module)
+
     def test_parts_of_a_dump(self):
         options = CORPUS / "spmd_options.CompileOptionsProto.pb"
         for kind, path, part in [
