@@ -34,6 +34,7 @@ constexpr auto kSignatures = std::to_array<Signature>({
     {"CompileOptionsProto", "executable_build_options.debug_options"},
     {"CompileOptionsProto", "executable_build_options.num_replicas"},
     {"MemoryUsageReportProto", "memory_space_allocation_entries.allocation_entries.size"},
+    {"MemoryUsageReportProto", "memory_space_allocation_entries.allocation_entries.hlo_text"},
     {"DebugOptions", "", 8},
     {"HloComputationProto", "instructions.shape.element_type"},
     {"HloInstructionProto", "shape.element_type", 3},

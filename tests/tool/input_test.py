@@ -106,6 +106,11 @@ class Recognition(ToolTest):
             forms = [self.binary(path, "--field", part), self.ok("print", path, "--field", part)]
             self.assertEqual(self.types(forms), [kind] * 2)
 
+    def test_a_memory_report_of_empty_arrays(self):
+        entry = field(5, b"x.1") + field(6, b"  cumulative_size; size")
+        report = field(1, field(2, 0) + field(3, entry))
+        self.assertEqual(self.types([report]), ["MemoryUsageReportProto"])
+
     def test_doubt_is_listed(self):
         module = field(1, TINY.read_bytes())
         either = self.file(module + field(2, b""))
