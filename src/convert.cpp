@@ -36,7 +36,7 @@ class Converter {
     if (options_.syntax == Syntax::kBinary && output_.is_terminal()) {
       throw Misuse("binary does not go to a terminal; use -o FILE or --to text");
     }
-    if (!options_.drop_unknown) document_.refuse_unknown_names("--drop-unknown drops it");
+    if (!options_.drop_unknown) document_.refuse_unknown_names("--drop-unknown to drop it");
     Encoded message = document_.message();
     if (document_.form() == Form::kFramed) unframe(message);
     const Selection part = document_.naming_failures([&] { return select(message, path_); });

@@ -63,7 +63,8 @@ void Document::note(std::string_view text) const { say(concat({name_, ": note: "
 
 void Document::refuse_unknown_names(std::string_view remedy) const {
   if (unknown_names_.empty()) return;
-  throw failure(concat({first_unknown_name_, "; if that is from a newer XLA, ", remedy}));
+  throw failure(
+      concat({first_unknown_name_, "; if XLA wrote that, use its binary dump, or ", remedy}));
 }
 
 void Document::open(const Schema* type) {

@@ -142,7 +142,7 @@ class TensorWriter {
 };
 
 std::string write_tensors(const Document& document, const std::string& folder) {
-  document.refuse_unknown_names("convert --drop-unknown drops it");
+  document.refuse_unknown_names("convert --drop-unknown to drop it");
   TensorWriter writer(document, folder);
   const Encoded message = document.message();
   if (message.type->name == "LiteralProto") {

@@ -75,6 +75,7 @@ TEST(TextParsing, RefusesWhatLibprotobufDoes) {
            {"packed_int32: [1 2]", kSyntax, "expected ',' or ']'"},
            {"leaf: 1", kSyntax, "expected '{'"},
            {"one_bytes { a: 1 }", kSyntax, "'one_bytes' is kept as bytes"},
+           {"one_bytes: < a: 1 >", kSyntax, "'one_bytes' is kept as bytes"},
            {"one_int32: 1.0", kSyntax, "expected an integer, found '1.0'"},
            {"one_int32: 1one_bool: t", kSyntax, "expected an integer"},
            {"one_int32: +1", kSyntax, "found '+'"},

@@ -95,6 +95,24 @@ class Recognition(ToolTest):
         module = self.file(b"novel: 1\n" + self.ok("print", TINY))
         self.refused("HloModuleProto has no field 'novel'", "print", module)
 
+    def test_text_with_messages_of_other_packages(self):
+        old = (DATA / "dumps" / "compile_options.textproto").read_text()
+        mark = "executable_build_options {"
+        environments = "comp_envs { environments { [type.googleapis.com/xla.Env] { a: 1 } } }"
+        target = 'target_config { platform_name: "CUDA" gpu_device_info { core_count: 108 } }'
+        path = self.file(old.replace(mark, mark + environments) + target)
+        info = self.info(path)
+        self.assertEqual((info["type"], info["replicas"]), ("CompileOptionsProto", 1))
+        self.assertEqual(
+            [row["name"] for row in info["unknown_names"]],
+            ["environments {...}", "target_config {...}"],
+        )
+        self.refused("'environments' is kept as bytes.*binary dump.*--drop-unknown", "print", path)
+        self.assertEqual(
+            self.binary(path, "--drop-unknown"),
+            self.binary("-", input=old.replace(mark, mark + "comp_envs {}").encode()),
+        )
+
     def test_parts_of_a_dump(self):
         options = CORPUS / "spmd_options.CompileOptionsProto.pb"
         for kind, path, part in [

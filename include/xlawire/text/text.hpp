@@ -46,7 +46,8 @@ inline Result<std::string, TextError> text_to_wire(const Schema& schema, std::st
 }
 
 /// The same for text from a newer schema: leaves out the fields and enum values whose names are
-/// unknown, and adds those to `skipped` as `Message.field` and `field: VALUE`.
+/// unknown, and adds those to `skipped` as `Message.field` and `field: VALUE`. Likewise a block
+/// that stands for a `bytes` field, as `field {...}`.
 inline Result<std::string, TextError> text_to_wire(const Schema& schema, std::string_view text,
                                                    std::vector<std::string>& skipped,
                                                    const Limits& limits = {}) {

@@ -126,7 +126,9 @@ class TextParser {
 
   /// Reads what follows a field's name.
   XLAWIRE_INLINE bool read_field(const FieldSchema& field, Run& run, std::uint32_t depth) {
-    if (!in_.accept(':') && field.child == nullptr) return fail_without_colon(field);
+    if (!in_.accept(':') && field.child == nullptr && !is_foreign_block(field)) {
+      return in_.expected("':'");
+    }
     if (field.is_repeated() && is_number(field.type()) && run.field == nullptr) {
       run = {&field, out_.open(field.number())};
     }
@@ -138,8 +140,16 @@ class TextParser {
     return !is_list || in_.accept(']') || in_.expected("',' or ']'");
   }
 
-  XLAWIRE_COLD bool fail_without_colon(const FieldSchema& field) {
-    if (field.type() != FieldType::kBytes || !opens_block(in_.peek())) return in_.expected("':'");
+  /// Whether a block stands for bytes, as where XLA prints a message of another package.
+  [[nodiscard]] XLAWIRE_INLINE bool is_foreign_block(const FieldSchema& field) const noexcept {
+    return field.type() == FieldType::kBytes && opens_block(in_.peek());
+  }
+
+  XLAWIRE_COLD bool pass_foreign_block(const FieldSchema& field, std::uint32_t depth) {
+    if (skipped_ != nullptr) {
+      skipped_->push_back(concatenate({field.name, " {...}"}));
+      return skip_value(depth);
+    }
     return in_.fail(TextErrorCode::kSyntax, in_.position(),
                     {"'", field.name,
                      "' is kept as bytes, so a message in it must be given encoded, as a string"});
@@ -147,6 +157,7 @@ class TextParser {
 
   XLAWIRE_INLINE bool read_value(const FieldSchema& field, std::uint32_t depth) {
     if (is_number(field.type())) return read_number(field);
+    if (is_foreign_block(field)) return pass_foreign_block(field, depth);
     const char* token = in_.position();
     const std::size_t start = out_.open(field.number());
     if (field.child != nullptr) {
@@ -238,6 +249,18 @@ class TextParser {
   /// Passes over a field's name and its values, whatever their type.
   XLAWIRE_COLD bool skip_field(std::uint32_t depth) {
     in_.skip(in_.word());
+    return skip_values(depth);
+  }
+
+  /// Passes over an `Any` that is written out: `[type.googleapis.com/a.B] { ... }`.
+  XLAWIRE_COLD bool skip_any(std::uint32_t depth) {
+    do {
+      in_.skip(in_.word());
+    } while (in_.accept('.') || in_.accept('/'));
+    return in_.accept(']') ? skip_values(depth) : in_.expected("']'");
+  }
+
+  bool skip_values(std::uint32_t depth) {
     if (!in_.accept(':') && !opens_block(in_.peek()) && in_.peek() != '[') {
       return in_.expected("':'");
     }
@@ -254,6 +277,7 @@ class TextParser {
     if (opens_block(in_.peek())) {
       if (depth == 0) return fail_too_deep();
       in_.move_to(p + 1);
+      if (in_.accept('[') && !skip_any(depth - 1)) return false;
       return read_block(p, [&] { return skip_field(depth - 1); });
     }
     if (WireBuilder unused; is_quote(in_.peek())) return read_strings(in_, unused);
