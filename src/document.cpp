@@ -121,6 +121,8 @@ void Document::open_binary(const Schema* type) {
     check_choice(*type);
   } else if (const Readings readings = binary_readings(bytes_); readings.sure != nullptr) {
     survey_ = tool::survey(*readings.sure, bytes_);
+  } else if (is_topology(chars(bytes_))) {
+    throw Failure("this is a PJRT topology, a message that xlawire does not have");
   } else if (is_cut_off(bytes_) || (readings.likely.empty() && is_start_of_frame(bytes_))) {
     throw Failure("the file is cut off, or is not a protobuf message");
   } else if (readings.likely.empty()) {

@@ -49,6 +49,7 @@ struct Magic {
 constexpr auto kMagics = std::to_array<Magic>({
     {"\x83\xaf\x70\xd1\x0d\x88\x4a\x3f", "this is a riegeli file, which xlawire does not read"},
     {"ML\xefR", "this is MLIR bytecode, not a protobuf message"},
+    {"\177ELF", "this is machine code, not a protobuf message"},
     {"\x93NUMPY", "this is a NumPy array, not a protobuf message"},
     {"\x1f\x8b\x08", "this is gzipped twice; unzip it first"},
     {"\x28\xb5\x2f\xfd", "this is compressed with zstd; unpack it first"},
@@ -65,6 +66,7 @@ constexpr auto kFirstWords = std::to_array<Magic>({
     {"module ", kMlirText},
     {"func.func ", kMlirText},
     {"\"builtin.module\"", kMlirText},
+    {"; ModuleID", "this is LLVM IR, not a protobuf message"},
     {"{", "this is JSON, which xlawire writes but does not read"},
 });
 
@@ -144,6 +146,11 @@ void refuse_other_formats(std::string_view content) {
   for (const auto& [start, cause] : kFirstWords) {
     if (words.starts_with(start)) throw Failure(std::string(cause));
   }
+}
+
+bool is_topology(std::string_view content) {
+  const std::string_view start = content.substr(0, 512);
+  return start.find("Topology", start.find("type.googleapis.com/xla.")) != std::string_view::npos;
 }
 
 std::optional<ByteSpan> framed_header(ByteSpan bytes) {
@@ -236,7 +243,13 @@ ParsedText parse_text(std::string_view text, const Schema* type) {
     }
   }
   if (parsed.likely.empty()) try_as_newer(nearest, text, parsed);
-  if (parsed.likely.empty()) parsed.error = fault_in(text, furthest);
+  if (parsed.likely.empty()) {
+    if (type == nullptr && furthest.offset == first_word &&
+        furthest.code == TextErrorCode::kUnknownName) {
+      furthest.reason = "this text is not an XLA message: its first word is no field of any type";
+    }
+    parsed.error = fault_in(text, furthest);
+  }
   if (parsed.likely.size() == 1) parsed.sure = parsed.likely[0];
   return parsed;
 }

@@ -15,6 +15,9 @@ void refuse_other_formats(std::string_view content);
 
 bool looks_like_text(std::string_view content);
 
+/// Whether content that no type claims is the `topology.pb` which JAX dumps beside each module.
+bool is_topology(std::string_view content);
+
 /// The header of a framed snapshot, or as much of it as there is; empty for other content.
 std::optional<ByteSpan> framed_header(ByteSpan bytes);
 

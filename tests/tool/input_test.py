@@ -169,6 +169,13 @@ class Faults(ToolTest):
             ("HLO text", b"\xef\xbb\xbfHloModule jit_f, entry_computation_layout={()->f32[]}\r\n"),
             ("MLIR text", b'#loc1 = loc("x")\nmodule @jit_f attributes {} {\n}\n'),
             ("MLIR bytecode", b"ML\xefR\x0dStableHLO_v1.0.0\x00"),
+            ("LLVM IR", b"; ModuleID = '__compute_module'\n"),
+            ("machine code", b"\x7fELF\x02\x01\x01" + bytes(57)),
+            ("not an XLA message", b"BufferAssignment:\nallocation 0: size 15, parameter 0\n"),
+            (
+                "PJRT topology",
+                field(2, b"cpu") + field(9, field(1, b"type.googleapis.com/xla.CpuTopologyProto")),
+            ),
             ("riegeli", bytes.fromhex("83af70d10d884a3f") + bytes(56)),
             ("Failed to serialize", b"Failed to serialize HLO module proto."),
             ("JSON", self.ok("print", "--json", TINY)),
