@@ -26,7 +26,8 @@ bool starts_gzip(std::span<const unsigned char> bytes) {
   return bytes.size() >= 2 && bytes[0] == 0x1f && bytes[1] == 0x8b;
 }
 
-// Real dumps shrink by up to 30 times, and a bomb by 1,000.
+// Most dumps shrink by up to 30 times. A bomb does by 1,000, but so do tensors of zeros, so the
+// refusal tells the way round it.
 std::uint64_t most_unzipped(std::uint64_t zipped) {
   return std::clamp(50 * zipped, std::uint64_t{256} << 20, std::uint64_t{4} << 30);
 }
@@ -106,7 +107,8 @@ void Input::unzip() {
 
     if (plain.size_ > most_unzipped(size_)) {
       throw Failure(concat({"the gzip expands past its limit of ", size_text(most_unzipped(size_)),
-                            "; if you trust it, unzip it first"}));
+                            "; if you trust it, unzip it first, or pipe it in from gzip -dc and "
+                            "give - as the file"}));
     }
     if (status == Z_OK) continue;
     if (status == Z_BUF_ERROR) throw Failure("the gzip is cut off");

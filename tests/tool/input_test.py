@@ -221,7 +221,7 @@ class Faults(ToolTest):
 
     def test_a_gzip_bomb_is_refused(self):
         bomb = gzip.compress(bytes(1 << 24)) * 200
-        self.refused("limit of 256.0 MiB", "info", self.file(bomb))
+        self.refused("limit of 256.0 MiB.*gzip -dc", "info", self.file(bomb))
 
     def test_deep_nesting_is_refused(self):
         nested = b""
