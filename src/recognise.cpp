@@ -102,16 +102,16 @@ std::string fault_in(std::string_view text, const TextError& error) {
   return error.message() + (stops_abruptly(text, error.offset) ? "; the file may be cut off" : "");
 }
 
-/// Accepts a text whose only fault is that a small part of its names is unknown. All `candidates`
+/// Accepts a text whose only fault is that some of its names are unknown. All `candidates`
 /// stop at the same name, so what follows that must tell them apart.
 void try_as_newer(const std::vector<const Schema*>& candidates, std::string_view text,
-                  ParsedText& parsed) {
+                  std::size_t known_per_unknown, ParsedText& parsed) {
   std::size_t most = 0;
   for (const Schema* type : candidates) {
     std::vector<std::string> skipped;
     auto bytes = text_to_wire(*type, text, skipped);
     const std::size_t known = bytes ? survey(*type, detail::byte_span(*bytes)).known : 0;
-    if (known == 0 || known < 3 * skipped.size()) continue;
+    if (known == 0 || known < known_per_unknown * skipped.size()) continue;
     if (known > most) {
       most = known;
       parsed = {{nullptr, {type}},
@@ -242,7 +242,8 @@ ParsedText parse_text(std::string_view text, const Schema* type) {
       if (is_dump_type(candidate) == dump_types) attempt(*candidate);
     }
   }
-  if (parsed.likely.empty()) try_as_newer(nearest, text, parsed);
+  // A type that the user has named needs less proof.
+  if (parsed.likely.empty()) try_as_newer(nearest, text, type == nullptr ? 3 : 0, parsed);
   if (parsed.likely.empty()) {
     if (type == nullptr && furthest.offset == first_word &&
         furthest.code == TextErrorCode::kUnknownName) {

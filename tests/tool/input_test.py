@@ -113,6 +113,15 @@ class Recognition(ToolTest):
             self.binary("-", input=old.replace(mark, mark + "comp_envs {}").encode()),
         )
 
+    def test_a_named_type_allows_many_unknown_names(self):
+        path = self.file('xla_dump_to: "d"\nxla_novel: 1\nxla_newer: true\n')
+        self.refused("DebugOptions has no field 'xla_novel'", "info", path)
+        self.assertEqual(
+            self.ok("print", path, "--type", "DebugOptions", "--drop-unknown"),
+            b'xla_dump_to: "d"\n',
+        )
+        self.refused("--drop-unknown", "print", path, "--type", "DebugOptions")
+
     def test_parts_of_a_dump(self):
         options = CORPUS / "spmd_options.CompileOptionsProto.pb"
         for kind, path, part in [
