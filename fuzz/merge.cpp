@@ -119,6 +119,9 @@ void check_field_by_field(const MessageType& type, std::string_view input) {
   std::size_t done = 0;
   while (const auto tag = reader.read_tag()) {
     const std::size_t position = reader.position();
+    require(!merge_field(message, 0, tag->wire_type, reader) &&
+                !reader.skip({tag->number, WireType{6}}),
+            "a tag from the caller is checked too");
     if (!merge_field(message, tag->number, tag->wire_type, reader)) {
       require(reader.position() == position, "only success advances the reader");
       break;

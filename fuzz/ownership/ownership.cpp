@@ -128,6 +128,18 @@ void encode_and_compare(Forest& forest) {
   }
 }
 
+void refuse_invalid_text(Forest& forest) {
+  const Place root = forest.root(forest.root_index());
+  String& name = forest.part_of(root).tree.name;
+  name += '\xff';
+  std::string out = "kept";
+  const auto written = encode(root.tree, out);
+  require(!written && written.error().code == ErrorCode::kInvalidUtf8 && out == "kept" &&
+              written.error().path.steps().back().number == 1,
+          "encode refuses invalid UTF-8, and names its field");
+  name.pop_back();
+}
+
 void copy_something(Forest& forest) {
   const Source from = forest.source();
   const Place to = forest.place();
@@ -214,10 +226,11 @@ std::vector<std::string> seeds() {
 }
 
 void check_input(std::string_view input) {
-  constexpr std::array kSteps{decode_root,    decode_root,        merge_bytes,      merge_message,
-                              copy_something, move_something,     move_something,   swap_or_assign,
-                              edit_string,    edit_repeated,      edit_map,         edit_singular,
-                              edit_singular,  encode_and_compare, destroy_something};
+  constexpr std::array kSteps{
+      decode_root,    decode_root,        merge_bytes,       merge_message,
+      copy_something, move_something,     move_something,    swap_or_assign,
+      edit_string,    edit_repeated,      edit_map,          edit_singular,
+      edit_singular,  encode_and_compare, destroy_something, refuse_invalid_text};
   release_free_memory();
   Forest forest(input);
   for (; forest.has_choices(); forest.check()) kSteps[forest.below(kSteps.size())](forest);
