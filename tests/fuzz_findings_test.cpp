@@ -29,6 +29,11 @@ TEST(FuzzFindings, TagPast32BitsIsRefused) {
   EXPECT_TRUE(decode<ShapeProto>("\xf8\xff\xff\xff\x0f\x0b"sv));
 }
 
+TEST(FuzzFindings, BoolInAMapIsTrueAbove32BitsToo) {
+  const auto message = decode<EveryKind>("\xea\x05\x08\x08\x80\x80\x80\x80\x10\x10\x07"sv);
+  EXPECT_EQ(message.value().bool_to_int32.at(true), 7);
+}
+
 TEST(FuzzFindings, MissingValueAtTheEndOfASubMessageNamesItsOwnField) {
   EXPECT_EQ(fault_in_shape("\x2a\x01\x20"), "5.4. at 3");
   EXPECT_EQ(fault_in_shape("\x2a\x01\x20\x10\x0b"), "5.4. at 3");
