@@ -87,17 +87,17 @@ std::vector<std::string> seeds() {
   return typed_seeds([](const std::string& message) { return message; });
 }
 
-void check_input(std::string_view bytes) {
-  const TypedInput typed(bytes);
+void check_input(std::string_view input) {
+  const TypedInput typed(input);
   const MessageType& type = typed.type();
   const ExactCopy copy(enlarge(typed.payload, typed.variation()));
-  const std::string_view input = copy.view();
+  const std::string_view bytes = copy.view();
 
-  const std::optional<std::string> expected = reencode(type.full_name, input);
+  const std::optional<std::string> expected = reencode(type.full_name, bytes);
   auto message = type.make();
-  const auto decoded = message->decode(input, {});
+  const auto decoded = message->decode(bytes, {});
   require(decoded.has_value() == expected.has_value(), "we accept what libprotobuf accepts");
-  if (!decoded) return check_error(decoded.error(), type, input);
+  if (!decoded) return check_error(decoded.error(), type, bytes);
   require_equal(message->bytes(), *expected, "we encode as libprotobuf does");
   require(message->encoded_len() == expected->size(), "encoded_len is the encoding's size");
 
@@ -107,9 +107,9 @@ void check_input(std::string_view bytes) {
       message = message->copy();
       return require_equal(message->bytes(), *expected, "a copy outlives its original");
     case 1:
-      return check_depth_limit(type, input, *message, *expected, amount % 8);
+      return check_depth_limit(type, bytes, *message, *expected, amount % 8);
     case 2:
-      return check_memory_limit(type, input, *expected, amount * amount);
+      return check_memory_limit(type, bytes, *expected, amount * amount);
     default:
       const std::size_t limit =
           amount % 2 == 0 ? expected->size() : expected->size() * amount / 256;

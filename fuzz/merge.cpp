@@ -201,19 +201,19 @@ std::vector<std::string> seeds() {
   });
 }
 
-void check_input(std::string_view bytes) {
-  const TypedInput input(bytes);
-  const MessageType& type = input.type();
-  std::vector<std::string_view> messages = Frames(input.payload).messages;
+void check_input(std::string_view input) {
+  const TypedInput typed(input);
+  const MessageType& type = typed.type();
+  std::vector<std::string_view> messages = Frames(typed.payload).messages;
   messages.resize(std::min(messages.size(), kMostMessages));
-  const std::size_t choice = input.variation() / 4;
+  const std::size_t choice = typed.variation() / 4;
 
   const auto check_typed = stream_check_for(type.name);
-  if (input.variation() % 2 == 1 && check_typed != nullptr) {
-    const bool is_cut = input.variation() % 4 == 3;
-    const std::size_t size = is_cut ? choice % (input.payload.size() + 1) : input.payload.size();
-    check_typed(type, input.payload.substr(0, size), choice);
-  } else if (input.variation() % 4 == 2) {
+  if (typed.variation() % 2 == 1 && check_typed != nullptr) {
+    const bool is_cut = typed.variation() % 4 == 3;
+    const std::size_t size = is_cut ? choice % (typed.payload.size() + 1) : typed.payload.size();
+    check_typed(type, typed.payload.substr(0, size), choice);
+  } else if (typed.variation() % 4 == 2) {
     check_message_merges(type, messages);
   } else {
     if (!messages.empty()) {

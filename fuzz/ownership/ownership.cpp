@@ -23,7 +23,8 @@ std::size_t allocations_until_failure = 0;
 }  // namespace
 
 void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
-  const bool fails = allocations_until_failure != 0 && --allocations_until_failure == 0;
+  const bool fails = allocations_until_failure == 1;
+  if (allocations_until_failure != 0) --allocations_until_failure;
   return fails ? nullptr : ::operator new(size);
 }
 

@@ -43,7 +43,7 @@ class Mutator {
       case 1:
         return replace(whole + std::string(pick(fields).whole));
       case 2:
-        return replace(repeat(one_in(8) ? 40 : 2, [&] { return whole; }));
+        return replace(repeat(one_in(8) ? 40 : 2, [&] { return field.whole; }));
       case 3:
         return replace("") + whole;
       case 4:

@@ -59,10 +59,10 @@ std::string_view kind_of(const Request& request) {
 
 Response round_trip(const Bytes& input) {
   const auto message = xlawire::decode<TestAllTypesProto3>(input);
-  if (!message) return {alternative<"parse_error">(message.error().message())};
+  if (!message) return {alternative<"parse_error">(String(message.error().message()))};
   const auto output = xlawire::encode(*message);
-  if (!output) return {alternative<"serialize_error">(output.error().message())};
-  return {alternative<"protobuf_payload">(*output)};
+  if (!output) return {alternative<"serialize_error">(String(output.error().message()))};
+  return {alternative<"protobuf_payload">(Bytes(*output))};
 }
 
 Response answer(const Request& request, std::ostream& log) {

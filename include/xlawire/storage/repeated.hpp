@@ -153,10 +153,11 @@ class Repeated {
   void reserve(size_type count) { detail::or_throw(reserve(Memory::heap(), count)); }
   void shrink_to_fit() { *this = Repeated(*this); }
   void resize(size_type count) { detail::or_throw(resize(Memory::heap(), count)); }
-  void resize(size_type count, T value) {
-    if (count > size()) detail::or_throw(make_room(Memory::heap(), count - size()));
+  void resize(size_type count, const T& value) {
     if constexpr (kHoldsNumbers) {
-      while (size() < count) place_back(value);
+      const T number = value;  // It may be an element.
+      if (count > size()) detail::or_throw(make_room(Memory::heap(), count - size()));
+      while (size() < count) place_back(number);
     } else if (count > size()) {
       insert(cend(), count - size(), value);  // Copies first, so a failure changes nothing.
     }
@@ -291,7 +292,7 @@ class Repeated {
 template <class T, std::predicate<const T&> Predicate>
 std::size_t erase_if(Repeated<T>& values, Predicate predicate) {
   const std::size_t before = values.size();
-  values.erase(std::remove_if(values.begin(), values.end(), predicate), values.end());
+  values.erase(std::remove_if(values.begin(), values.end(), std::move(predicate)), values.end());
   return before - values.size();
 }
 
