@@ -71,15 +71,15 @@ TEST(FailedAllocations, InDecode) {
   for (const std::string& input : {random_kinds(2), random_kinds(3), large_input()}) {
     const auto work = [&](EveryKind& message) {
       Result<EveryKind> result = decode<EveryKind>(input);
-      if (result) message = *std::move(result);
-      return result ? ErrorCode::kNone : result.error().code;
+      if (result) message = std::move(*result);
+      return code_of(result);
     };
     EXPECT_GE(fail_each_allocation(field(3, 1), work, true), 2U);
   }
 }
 
 TEST(FailedAllocations, InMerge) {
-  for (std::uint64_t seed = 0; seed < 6; ++seed) {
+  for (std::size_t seed = 0; seed < 6; ++seed) {
     const std::string start = random_kinds(seed) + field(58, "");
     const std::string input = start + (seed == 0 ? large_input() : random_kinds(seed + 10));
     const EveryKind other = decode<EveryKind>(input).value();
@@ -122,7 +122,7 @@ TEST(FailedAllocations, InCopies) {
   const EveryKind source = decode<EveryKind>(random_kinds(4) + large_input()).value();
   const auto by_result = [&](EveryKind& message) {
     Result<EveryKind> result = copy(source, Memory::heap());
-    if (result) message = *std::move(result);
+    if (result) message = std::move(*result);
     return code_of(result);
   };
   const auto by_exception = [&](EveryKind& message) {
@@ -208,7 +208,7 @@ void expect_stays_in_bounds(const std::string& input) {
 }
 
 TEST(Bounds, InputAndOutputMayTouchAnUnreadablePage) {
-  for (std::uint64_t seed = 0; seed < 60; ++seed) {
+  for (std::size_t seed = 0; seed < 60; ++seed) {
     expect_stays_in_bounds(nest(18, seed % 3, random_input(message_type("EveryKind"), seed)));
   }
   for (std::size_t size = 0; size < 300; ++size) {

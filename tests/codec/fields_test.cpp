@@ -83,7 +83,9 @@ void check_kind(unsigned number, Coding coding, T EveryKind::* plain,
     const std::string first =
         message.*plain == T{} ? "" : tag(number, type) + on_wire(message.*plain, coding);
     const std::string last = tag(number + 60, type) + on_wire(*(message.*optional), coding);
-    const auto whole = [&](const std::string& middle) { return first + (middle + last); };
+    const auto whole = [&](const std::string& middle) {
+      return std::string(first).append(middle).append(last);
+    };
     expect_encoding(message, whole(field(number + 20, run) + under_own_tag));
     expect_reads_as(whole(under_packed_tag + field(number + 40, run)), message);
   }

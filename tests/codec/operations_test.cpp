@@ -201,10 +201,10 @@ TEST(Merge, EqualsDecodingTheConcatenation) {
   // Large inputs take another path: their parts are moved, not copied.
   const std::string large = field(16, std::string(100'000, 'x'));
   const MessageType& type = message_type("EveryKind");
-  for (std::uint64_t seed = 0; seed < 60; ++seed) {
+  for (std::size_t seed = 0; seed < 60; ++seed) {
     EveryKind merged;
     std::string all;
-    for (std::uint64_t step = 0; step < 3; ++step) {
+    for (std::size_t step = 0; step < 3; ++step) {
       std::string input = padded(nest(18, seed % 3, random_input(type, seed * 3 + step)));
       if (seed % 5 == 0) input += nest(18, step, large);
       merge(merged, input).value();
@@ -216,7 +216,7 @@ TEST(Merge, EqualsDecodingTheConcatenation) {
 
 TEST(Merge, FieldByFieldEqualsDecoding) {
   const MessageType& type = message_type("EveryKind");
-  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+  for (std::size_t seed = 0; seed < 40; ++seed) {
     const std::string input = random_input(type, seed);
     EveryKind message;
     for (Reader reader(input); !reader.at_end();) {
