@@ -42,6 +42,6 @@ inline std::uint64_t checksum_of_random_inputs(auto reencode) {
   }
   return checksum(all);
 }
-inline constexpr std::uint64_t kChecksumOfRandomInputs = 16687443870432840256U;
+inline constexpr std::uint64_t kChecksumOfRandomInputs = 12011369096721334524U;
 
 }  // namespace xlawire::testing

@@ -57,7 +57,7 @@ class Generator {
 
   std::uint64_t number() {
     constexpr std::array<std::uint64_t, 8> kEdges{
-        0, 0, 127, 128, 0x80000000, 0xffffffff, 0x8000000000000000, 0x7ff4000000000001};
+        0, 0, 127, 128, 0x80000000, 0xffffffff, 0x8000000000000000, 0x7ff8000000000001};
     if (one_in(3)) return kEdges[below(kEdges.size())];
     const std::uint64_t bits = random_();
     const std::uint64_t value = bits >> below(64);
@@ -80,7 +80,11 @@ class Generator {
 
   std::string scalar(WireType type) {
     if (type == WireType::kVarint) return any_varint(number(), 10);
-    return fixed(number(), type == WireType::kFixed32 ? 4 : 8);
+    // No signalling NaN: the x87 of a 32-bit x86 makes it quiet whenever a struct is moved.
+    const bool is_wide = type == WireType::kFixed64;
+    const std::uint64_t exponent = is_wide ? 0x7ff0000000000000 : 0x7f800000;
+    const std::uint64_t bits = number();
+    return fixed((bits & exponent) == exponent ? bits | exponent >> 1 : bits, is_wide ? 8 : 4);
   }
 
   std::string text(FieldType type) {
