@@ -219,6 +219,26 @@ TEST(Map, BehavesLikeStdMap) {
   EXPECT_EQ(use_map(std::move(decode<EveryKind>(bytes)->string_to_string)), use_map(model));
 }
 
+template <class M>
+std::string edit_while_iterating(M m) {
+  Log log;
+  const auto kept = m.find(6);
+  const auto end = m.cend();
+  for (auto it = m.begin(); it != end;) it->first % 3 == 0 ? void(++it) : void(m.erase(it++));
+  for (const auto& [key, value] : m) {
+    log(key, value);
+    if (key > 0 && key < 40) m[-key] = m[key + 10] = key;
+  }
+  log(kept->first, std::prev(kept)->first, std::next(kept)->first, std::prev(end)->first);
+  log(m.erase(kept)->first, m.size());
+  return log.text();
+}
+
+TEST(Map, KeepsIteratorsWhileEntriesComeAndGo) {
+  const std::map<int, int> model{{1, 1}, {2, 2}, {3, 3}, {4, 4}, {6, 6}, {7, 7}, {8, 8}};
+  EXPECT_EQ((edit_while_iterating<Map<int, int>>(model)), edit_while_iterating(model));
+}
+
 TEST(Map, KeepsReferencesWhileEntriesComeAndGo) {
   Map<std::int64_t, double> map{{0, 0.5}};
   const double& kept = map[0];

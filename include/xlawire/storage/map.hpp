@@ -43,6 +43,15 @@ class EntrySlot {
   Handle handle_;
 };
 
+/// The position of the first entry whose key is not less than `key`.
+template <class Entry, class KeyView>
+std::size_t position_of(const Repeated<EntrySlot<Entry>>& slots, const KeyView& key) noexcept {
+  const auto is_before = [&](const EntrySlot<Entry>& slot) { return slot.entry().first < key; };
+  return static_cast<std::size_t>(std::partition_point(slots.begin(), slots.end(), is_before) -
+                                  slots.begin());
+}
+
+/// Follows its entry, and finds its place again if an edit of the map has shifted it.
 template <class Entry>
 class MapIterator {
  public:
@@ -53,29 +62,45 @@ class MapIterator {
   using reference = Entry&;
 
   MapIterator() = default;
-  explicit MapIterator(const EntrySlot<value_type>* position) noexcept : slot(position) {}
-  operator MapIterator<const value_type>() const noexcept
-    requires(!std::is_const_v<Entry>)
-  {
-    return MapIterator<const value_type>(slot);
+  MapIterator(const Repeated<EntrySlot<value_type>>& slots, std::size_t position) noexcept
+      : slots_(&slots),
+        entry_(position < slots.size() ? &slots[position].entry() : nullptr),
+        last_position_(position) {}
+  template <class Writable>
+    requires std::same_as<const Writable, Entry> && (!std::is_const_v<Writable>)
+  MapIterator(const MapIterator<Writable>& other) noexcept
+      : slots_(other.slots_), entry_(other.entry_), last_position_(other.last_position_) {}
+
+  Entry& operator*() const noexcept { return *entry_; }
+  Entry* operator->() const noexcept { return entry_; }
+  MapIterator& operator++() noexcept { return *this = {*slots_, position() + 1}; }
+  MapIterator& operator--() noexcept { return *this = {*slots_, position() - 1}; }
+  MapIterator operator++(int) noexcept { return std::exchange(*this, {*slots_, position() + 1}); }
+  MapIterator operator--(int) noexcept { return std::exchange(*this, {*slots_, position() - 1}); }
+  friend bool operator==(const MapIterator& a, const MapIterator& b) noexcept {
+    return a.entry_ == b.entry_;
   }
 
-  Entry& operator*() const noexcept { return slot->entry(); }
-  Entry* operator->() const noexcept { return &slot->entry(); }
-  MapIterator& operator++() noexcept { return ++slot, *this; }
-  MapIterator& operator--() noexcept { return --slot, *this; }
-  MapIterator operator++(int) noexcept { return MapIterator(slot++); }
-  MapIterator operator--(int) noexcept { return MapIterator(slot--); }
-  friend bool operator==(MapIterator, MapIterator) = default;
+  [[nodiscard]] std::size_t position() const noexcept {
+    if (entry_ == nullptr) return slots_->size();
+    return *this == MapIterator(*slots_, last_position_) ? last_position_
+                                                         : position_of(*slots_, entry_->first);
+  }
 
-  const EntrySlot<value_type>* slot = nullptr;
+ private:
+  template <class>
+  friend class MapIterator;
+
+  const Repeated<EntrySlot<value_type>>* slots_ = nullptr;
+  Entry* entry_ = nullptr;  // Null at the end.
+  std::size_t last_position_ = 0;
 };
 
 }  // namespace detail
 
 /// The everyday interface of `std::map` in one word; `Value` may be incomplete. Inserting and
-/// erasing keep references to other entries valid, but not iterators, and shift the pointers to all
-/// later entries.
+/// erasing keep references and iterators to other entries valid, and shift the pointers to all
+/// later entries. Moving or swapping the map keeps only the references valid.
 template <class Key, class Value>
 class Map {
  public:
@@ -98,10 +123,10 @@ class Map {
 
   [[nodiscard]] size_type size() const noexcept { return slots_.size(); }
   [[nodiscard]] bool empty() const noexcept { return slots_.empty(); }
-  [[nodiscard]] const_iterator begin() const noexcept { return const_iterator(slots_.begin()); }
-  [[nodiscard]] const_iterator end() const noexcept { return const_iterator(slots_.end()); }
-  [[nodiscard]] iterator begin() noexcept { return iterator(slots_.begin()); }
-  [[nodiscard]] iterator end() noexcept { return iterator(slots_.end()); }
+  [[nodiscard]] const_iterator begin() const noexcept { return {slots_, 0}; }
+  [[nodiscard]] const_iterator end() const noexcept { return {slots_, size()}; }
+  [[nodiscard]] iterator begin() noexcept { return writable(0); }
+  [[nodiscard]] iterator end() noexcept { return writable(size()); }
   [[nodiscard]] const_iterator cbegin() const noexcept { return begin(); }
   [[nodiscard]] const_iterator cend() const noexcept { return end(); }
   [[nodiscard]] auto rbegin() const noexcept { return std::reverse_iterator(end()); }
@@ -110,24 +135,23 @@ class Map {
   [[nodiscard]] auto rend() noexcept { return std::reverse_iterator(begin()); }
 
   [[nodiscard]] const_iterator lower_bound(KeyView key) const noexcept {
-    return const_iterator(std::partition_point(
-        slots_.begin(), slots_.end(), [&](const Slot& slot) { return key_of(slot) < key; }));
+    return {slots_, detail::position_of(slots_, key)};
   }
   [[nodiscard]] const_iterator upper_bound(KeyView key) const noexcept {
     return std::next(lower_bound(key), contains(key) ? 1 : 0);
   }
   [[nodiscard]] iterator lower_bound(KeyView key) noexcept {
-    return iterator(writable(std::as_const(*this).lower_bound(key)));
+    return writable(std::as_const(*this).lower_bound(key).position());
   }
   [[nodiscard]] iterator upper_bound(KeyView key) noexcept {
-    return iterator(writable(std::as_const(*this).upper_bound(key)));
+    return writable(std::as_const(*this).upper_bound(key).position());
   }
   [[nodiscard]] const_iterator find(KeyView key) const noexcept {
     const const_iterator found = lower_bound(key);
-    return found != end() && key_of(*found.slot) == key ? found : end();
+    return found != end() && found->first == key ? found : end();
   }
   [[nodiscard]] iterator find(KeyView key) noexcept {
-    return iterator(writable(std::as_const(*this).find(key)));
+    return writable(std::as_const(*this).find(key).position());
   }
   [[nodiscard]] bool contains(KeyView key) const noexcept { return find(key) != end(); }
   [[nodiscard]] size_type count(KeyView key) const noexcept { return contains(key) ? 1 : 0; }
@@ -135,9 +159,11 @@ class Map {
   [[nodiscard]] Value& at(KeyView key) { return checked(find(key))->second; }
 
   void clear() noexcept { slots_.clear(); }
-  iterator erase(const_iterator position) noexcept { return iterator(slots_.erase(position.slot)); }
+  iterator erase(const_iterator entry) noexcept { return erase(entry, std::next(entry)); }
   iterator erase(const_iterator first, const_iterator last) noexcept {
-    return iterator(slots_.erase(first.slot, last.slot));
+    const size_type position = first.position();
+    slots_.erase(slots_.cbegin() + position, slots_.cbegin() + last.position());
+    return writable(position);
   }
   size_type erase(KeyView key) noexcept {
     const iterator found = find(key);
@@ -148,7 +174,7 @@ class Map {
   /// The value for `key`, added as the default if absent; null if `memory` is full.
   [[nodiscard]] Value* mut(Memory memory, KeyView key) noexcept {
     if (const iterator found = find(key); found != end()) return &found->second;
-    const auto index = static_cast<size_type>(lower_bound(key).slot - slots_.cbegin());
+    const size_type index = detail::position_of(slots_, key);
     if (!add_last(memory, key)) return nullptr;
     // Handles that stay in their node need not become owners.
     auto* const handles = reinterpret_cast<detail::Handle*>(slots_.data());
@@ -247,13 +273,14 @@ class Map {
 
   static KeyView key_of(const Slot& slot) noexcept { return slot.entry().first; }
 
-  Slot* writable(const_iterator position) noexcept {
-    return slots_.begin() + (position.slot - slots_.cbegin());
+  iterator writable(size_type position) noexcept {
+    (void)slots_.data();  // Marks the entries as touched.
+    return {slots_, position};
   }
 
   template <class Iterator>
   Iterator checked(Iterator found) const {
-    if (found.slot == slots_.end()) detail::throw_or_trap<std::out_of_range>("xlawire::Map::at");
+    if (found == Iterator()) detail::throw_or_trap<std::out_of_range>("xlawire::Map::at");
     return found;
   }
 
@@ -283,7 +310,7 @@ class Map {
     Repeated<bool> is_set(size());
     for (; first != last; ++first) {
       const auto& [key, value] = *first;
-      const auto index = static_cast<size_type>(lower_bound(key).slot - slots_.cbegin());
+      const size_type index = detail::position_of(slots_, KeyView(key));
       if (!std::exchange(is_set[index], true)) slots_[index].entry().second = value;
     }
   }
