@@ -175,6 +175,24 @@ TEST(LongUse, MergesIntoMapsAndOneofsDoNotGrowTheMessage) {
   EXPECT_LT(watch.live_bytes(), 16384);
 }
 
+TEST(LongUse, MergesThatUpdateOrExtendAMapDoNotPassOverIt) {
+  const auto entries = [](std::uint64_t first, std::uint64_t count) {
+    std::string input;
+    for (std::uint64_t i = 0; i < count; ++i) input += field(86, field(1, first + i) + field(2, 1));
+    return input;
+  };
+  EveryKind message;
+  const AllocationWatch watch;
+  for (std::uint64_t i = 0; i < 1000; ++i) merge(message, entries(10 * i, 20)).value();
+  EXPECT_EQ(message.uint64_to_color.size(), 10'010U);
+  EXPECT_LT(watch.total_bytes(), 8 * kMebibyte);
+
+  std::string memory(kMebibyte, '\0');
+  Buffer buffer(memory);
+  EveryKind in_buffer;
+  for (std::uint64_t i = 0; i < 1000; ++i) ASSERT_TRUE(merge(in_buffer, entries(i, 1), buffer));
+}
+
 TEST(LongUse, MergesThatAppendCostOnlyTheirContent) {
   const std::string input = field(3, "\x01") + field(5, "note") + field(99, 1);
   const AllocationWatch watch;

@@ -126,14 +126,16 @@ class Merger {
   XLAWIRE_NOINLINE bool merge(Map<Key, Value>& to, Map<Key, Value>& from) noexcept {
     constexpr std::size_t kFewEntries = 8;
     if (from.empty()) return true;
-    if (should_move(to.empty() ? from.size() * sizeof(*from.begin()) : 0))
-      return to.absorb(memory_, std::move(from));
-    // Each entry gets memory of its own, which is freed when its key comes again. Many entries are
-    // merged in one pass, not inserted one by one.
+    if (to.empty() && should_move(from.size() * sizeof(*from.begin()))) {
+      return to = std::move(from), true;
+    }
+    // Each entry gets memory of its own, which is freed when its key comes again. Many entries that
+    // would each shift the later ones are merged in one pass.
     Map<Key, Value> batch;
-    Map<Key, Value>& into = from.size() <= kFewEntries ? to : batch;
     for (auto& [key, value] : from) {
-      Value* target = into.mut(memory_, key);
+      const auto next = to.lower_bound(key);
+      const bool in_place = from.size() <= kFewEntries || next == to.end() || next->first == key;
+      Value* target = (in_place ? to : batch).mut(memory_, key);
       if (target == nullptr || !overwrite(*target, value)) return false;
     }
     return batch.empty() || to.absorb(memory_, std::move(batch));
