@@ -149,6 +149,17 @@ TEST(Edits, OfADecodedMessageMatchThoseOfABuiltOne) {
   }
 }
 
+TEST(Edits, AMergeMayReadAFieldThatItOverwrites) {
+  const std::string input = field(101, 1) + field(16, "new") + field(15, std::string(600, 'x'));
+  EveryKind messages[] = {{.one_bytes = input},
+                          {.choice = alternative<"bytes_case">(input)},
+                          {.choice = alternative<"child_case">(EveryKind{.one_bytes = input})}};
+  merge(messages[0], messages[0].one_bytes).value();
+  merge(messages[1], messages[1].choice.get<"bytes_case">()).value();
+  merge(messages[2], messages[2].choice.get<"child_case">().one_bytes).value();
+  for (const EveryKind& message : messages) EXPECT_TRUE(decode<EveryKind>(input) == message);
+}
+
 // The decoder tells the encoder which instructions hold only hot fields. An edit must undo that.
 TEST(Edits, OfARareFieldOfADecodedInstructionAreEncoded) {
   const std::string hot = field(1, "name") + field(2, "add");

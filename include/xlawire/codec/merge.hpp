@@ -35,7 +35,8 @@ template <Message M>
 Result<void> MessageMerger<M>::merge(M& message, DecodeCall call) noexcept {
   M incoming{};
   if (!MessageDecoder<M>::read(incoming, call)) return call.error();
-  if (!clear_overwritten(message, call.input, call.memory, call.tag) ||
+  OldCases old(call.memory);
+  if (!clear_overwritten(message, call.input, old, call.tag) ||
       !Merger(call.memory, call.footprint).merge(message, incoming)) {
     return out_of_memory<M>();
   }
@@ -56,7 +57,7 @@ Result<void> MessageMerger<M>::merge(M& message, const M& other, Memory memory) 
 
 }  // namespace detail
 
-/// Has the effect of decoding the message's encoding followed by `input`, which must not lie in the
+/// Has the effect of decoding the message's encoding followed by `input`, which may lie in the
 /// message.
 template <Message M, ByteRange R>
 Result<void> merge(M& message, const R& input, Memory memory, const Limits& limits = {}) noexcept {

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <new>
 #include <type_traits>
 #include <utility>
 
@@ -14,22 +15,61 @@
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 
+/// Keeps the cases that a merge switches away from until it has read its input, which may lie in
+/// one of them.
+class OldCases {
+ public:
+  explicit OldCases(Memory memory) noexcept : memory_(memory) {}
+  OldCases(const OldCases&) = delete;
+  OldCases& operator=(const OldCases&) = delete;
+  ~OldCases() {
+    while (kHasHeap && last_ != nullptr) {
+      Link* link = std::exchange(last_, last_->previous);
+      link->destroy(link + 1);
+      own(reinterpret_cast<Byte*>(link)).release();
+    }
+  }
+
+  [[nodiscard]] Memory memory() const noexcept { return memory_; }
+
+  /// Empties the oneof. False if memory runs out.
+  template <class AnyOneof>
+  bool take(AnyOneof& oneof) noexcept {
+    if (!kHasHeap || !oneof.has_value()) return oneof.reset(), true;
+    Byte* node = allocate_growable(memory_, 1, sizeof(Link) + sizeof(AnyOneof));
+    if (node == nullptr) return false;
+    last_ = ::new (node) Link{last_, [](void* old) { static_cast<AnyOneof*>(old)->~AnyOneof(); }};
+    ::new (last_ + 1) AnyOneof(std::move(oneof));
+    return true;
+  }
+
+ private:
+  /// Stands before each oneof.
+  struct Link {
+    Link* previous;
+    void (*destroy)(void* oneof);
+  };
+
+  Memory memory_;
+  Link* last_ = nullptr;
+};
+
 /// Each returns false if memory runs out. `payload` is that of a sub-message.
-using ClearMember = bool (*)(Byte* member, ByteSpan payload, Memory memory) noexcept;
+using ClearMember = bool (*)(Byte* member, ByteSpan payload, OldCases& old) noexcept;
 
 /// Needs valid input. If `first_tag` is not zero, it stands in for a tag before the input.
 template <Message M>
-bool clear_overwritten(M& message, ByteSpan input, Memory memory,
+bool clear_overwritten(M& message, ByteSpan input, OldCases& old,
                        std::uint32_t first_tag = 0) noexcept;
 
 template <class T>
 bool clear_plain(Byte* member, [[maybe_unused]] ByteSpan payload,
-                 [[maybe_unused]] Memory memory) noexcept {
+                 [[maybe_unused]] OldCases& old) noexcept {
   T& value = *reinterpret_cast<T*>(member);
   if constexpr (kIsBox<T>) {
     if (handle_at(member).data() == nullptr) return true;
-    auto* child = value.mut(memory);
-    return child != nullptr && clear_overwritten(*child, payload, memory);
+    auto* child = value.mut(old.memory());
+    return child != nullptr && clear_overwritten(*child, payload, old);
   } else if constexpr (std::is_scalar_v<T>) {
     value = T{};
   } else {
@@ -39,11 +79,10 @@ bool clear_plain(Byte* member, [[maybe_unused]] ByteSpan payload,
 }
 
 template <class AnyOneof, class Stored, std::uint8_t Index>
-bool clear_case(Byte* member, ByteSpan payload, Memory memory) noexcept {
+bool clear_case(Byte* member, ByteSpan payload, OldCases& old) noexcept {
   auto& oneof = *reinterpret_cast<AnyOneof*>(member);
-  if (oneof.index() == Index) return clear_plain<Stored>(member, payload, memory);
-  oneof.reset();
-  return true;
+  if (oneof.index() == Index) return clear_plain<Stored>(member, payload, old);
+  return old.take(oneof);
 }
 
 template <class F>
@@ -63,7 +102,7 @@ consteval std::array<ClearMember, sizeof...(Fields)> clearers_of(TypeList<Fields
 }
 
 XLAWIRE_NOINLINE inline bool clear_fields(const Table& table, const ClearMember* clearers,
-                                          Byte* message, ByteSpan input, Memory memory,
+                                          Byte* message, ByteSpan input, OldCases& old,
                                           std::uint32_t first_tag) noexcept {
   const Byte* p = input.data();
   for (const Byte* end = p + input.size(); p != end;) {
@@ -75,17 +114,17 @@ XLAWIRE_NOINLINE inline bool clear_fields(const Table& table, const ClearMember*
     if (field == nullptr || wire_type_of(token.tag) != wire_type_of(field->type())) continue;
     const ByteSpan payload(field->type() == FieldType::kMessage ? p - token.value : p, p);
     const ClearMember clear = clearers[field - table.entries];
-    if (clear != nullptr && !clear(message + field->offset, payload, memory)) return false;
+    if (clear != nullptr && !clear(message + field->offset, payload, old)) return false;
   }
   return true;
 }
 
 template <Message M>
-bool clear_overwritten(M& message, ByteSpan input, Memory memory,
+bool clear_overwritten(M& message, ByteSpan input, OldCases& old,
                        std::uint32_t first_tag) noexcept {
   static constexpr auto kClearers = clearers_of(FieldsOf<M>());
   return clear_fields(table_of<M>(), kClearers.data(), reinterpret_cast<Byte*>(&message), input,
-                      memory, first_tag);
+                      old, first_tag);
 }
 
 }  // namespace xlawire::inline XLAWIRE_ABI::detail
