@@ -82,6 +82,13 @@ MISTAKES = [
     (UNKNOWN + "int first{}, second{};", BOTH, "last member", "Point"),
 ]  # fmt: skip
 
+# Containers outside any list, whose elements would be copied or moved as something else.
+STRAYS = [
+    "void use(Repeated<std::string>& texts) { texts.emplace_back(); }",
+    "auto use(const Repeated<Undescribed>& structs) { return structs; }",
+    "auto use(const Map<int, std::string>& texts) { return texts; }",
+]
+
 
 def source(members, fields):
     macro = "XLAWIRE_CASE" if members == ONEOF and fields[0].count(",") == 2 else "XLAWIRE_FIELD"
@@ -122,7 +129,12 @@ def check(compiler, folder):
         if faults := ", ".join(faults_of(output, words, name)):
             print(f"FAILED: {compiler}: {members} {fields}: {faults}\n{output[:2500]}\n")
             failures += 1
-    print(f"{compiler}: {len(MISTAKES)} mistakes, {failures} failed, at most {longest} characters")
+    for stray in STRAYS:
+        run = subprocess.run(command, input=stray, text=True, capture_output=True)
+        if "a container holds only" not in run.stderr:
+            print(f"FAILED: {compiler}: {stray}\n{run.stderr[:2500]}\n")
+            failures += 1
+    print(f"{compiler}: {len(MISTAKES + STRAYS)} mistakes, {failures} failed, at most {longest} characters")
     return failures == 0
 
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -104,8 +105,11 @@ class Cloner {
     });
   }
 
-  /// A string, or unknown fields.
-  bool node(Handle& handle, const void* /*type*/) noexcept {
+  template <class T>
+  bool node(Handle& handle, T* /*type*/) noexcept {
+    static_assert(
+        std::same_as<T, String> || std::same_as<T, Bytes> || std::same_as<T, UnknownFields>,
+        "xlawire: a container holds only numbers, String, Bytes and listed messages");
     return bytes(handle, handle.size(), 1);
   }
 

@@ -247,6 +247,8 @@ class Repeated {
   }
 
   XLAWIRE_NOINLINE bool reallocate(Memory memory, size_type count) noexcept {
+    static_assert(kHoldsNumbers || std::is_aggregate_v<T> || sizeof(T) == sizeof(Handle),
+                  "xlawire: a container holds only numbers, String, Bytes and listed messages");
     Byte* node =
         detail::allocate_growable(memory, count, detail::saturating_multiply(count, sizeof(T)));
     if (node == nullptr) return false;
