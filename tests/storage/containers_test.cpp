@@ -69,7 +69,7 @@ std::string use_string(S s) {
   s.erase(0), show();
   S other = "other";
   std::swap(s, other), s.swap(other), std::swap(s, other), show();
-  s = {}, show();
+  s = {}, s[0] = '\0', show();
   s.clear(), s.erase(), show();
   log(S(2, 'a'), S("abc", 2), S{'a', 'b'}, S(more.begin(), more.end()));
   return log.text();

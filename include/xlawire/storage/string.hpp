@@ -52,7 +52,7 @@ class BasicString {
   [[nodiscard]] size_type capacity() const noexcept { return handle_.capacity(); }
   [[nodiscard]] bool empty() const noexcept { return size() == 0; }
 
-  [[nodiscard]] const char* c_str() const noexcept { return handle_ ? chars() : ""; }
+  [[nodiscard]] const char* c_str() const noexcept { return handle_ ? chars() : no_text(); }
   [[nodiscard]] const char* data() const noexcept { return c_str(); }
   [[nodiscard]] char* data() noexcept { return const_cast<char*>(c_str()); }
   [[nodiscard]] const char* begin() const noexcept { return data(); }
@@ -237,6 +237,12 @@ class BasicString {
 
  private:
   [[nodiscard]] char* chars() const noexcept { return reinterpret_cast<char*>(handle_.data()); }
+
+  // Writable, since `std::string` lets a caller store the terminator again. Firmware saves the RAM.
+  static const char* no_text() noexcept {
+    static constinit char terminator = '\0';
+    return kHasHeap ? &terminator : "";
+  }
 
   // The checks of `std::string_view` would link the heap.
   static size_type below(size_type index, size_type bound) {
