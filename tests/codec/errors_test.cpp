@@ -275,6 +275,16 @@ TEST(Result, HoldsAValueOrAnError) {
   EXPECT_TRUE(good == "text");
 }
 
+TEST(Result, IsEditedInPlace) {
+  Result<std::string> text = Error{.code = kBadTag};
+  Result<std::string> other = text;
+  EXPECT_EQ(text.emplace("te"), "te");
+  text.transform([](std::string& value) { value += "x"; }).value();
+  text.and_then([](std::string& value) { return value += "t", Result<void>(); }).value();
+  text.swap(other);
+  EXPECT_TRUE(!text && other == "text");
+}
+
 TEST(Result, ValueThrowsTheMessageOfTheError) {
   try {
     Result<void>(Error{.code = kBadTag, .offset = 3}).value();

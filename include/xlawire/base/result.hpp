@@ -55,6 +55,11 @@ class [[nodiscard]] Result {
   }
   ~Result() { destroy(); }
 
+  Value& emplace(auto&&... arguments) {
+    return *(*this = Value(std::forward<decltype(arguments)>(arguments)...));
+  }
+  void swap(Result& other) noexcept { std::swap(*this, other); }
+
   [[nodiscard]] bool has_value() const noexcept { return has_value_; }
   explicit operator bool() const noexcept { return has_value_; }
 
@@ -79,8 +84,10 @@ class [[nodiscard]] Result {
   [[nodiscard]] Value value_or(Value other) && { return std::move(has_value_ ? value_ : other); }
   [[nodiscard]] E error_or(const E& other) const { return has_value_ ? other : error_; }
 
+  auto and_then(auto&& next) & { return chain(*this, next); }
   auto and_then(auto&& next) const& { return chain(*this, next); }
   auto and_then(auto&& next) && { return chain(std::move(*this), next); }
+  auto transform(auto&& convert) & { return map(*this, convert); }
   auto transform(auto&& convert) const& { return map(*this, convert); }
   auto transform(auto&& convert) && { return map(std::move(*this), convert); }
   Result or_else(auto&& recover) const& { return has_value_ ? *this : recover(error_); }
