@@ -191,10 +191,12 @@ bool clone_messages(M* to, const std::span<const M>& from, Memory memory,
   return true;
 }
 
-/// Each function sets `to`, which must be empty, to the owner of a copy of `from`.
+/// Each function sets `to`, which must be empty, to the owner of a copy of `from`. A `Cloner` takes
+/// kilobytes of stack, which must stay out of the frames of a recursive merge.
 template <class T>
 struct Copier {
-  static bool box(Handle from, Handle& to, Memory memory, std::size_t limit = kSizeMax) noexcept {
+  XLAWIRE_NOINLINE static bool box(Handle from, Handle& to, Memory memory,
+                                   std::size_t limit = kSizeMax) noexcept {
     if (from.data() == nullptr) return to = from, true;
     Arena arena(memory, limit, expected_bytes(from));
     return Cloner(arena).single<T>(from) && finish(arena, from, to);
@@ -207,7 +209,7 @@ struct Copier {
   }
 
   /// Gives a box its own copy of a shared struct.
-  static bool unshare(Handle& box, Memory memory) noexcept {
+  XLAWIRE_NOINLINE static bool unshare(Handle& box, Memory memory) noexcept {
     const Handle old = box;
     const bool is_counted = kHasHeap && origin_of(old.data()) == Origin::kArena;
     if constexpr (kHasHeap) {

@@ -65,8 +65,8 @@ XLAWIRE_INLINE void add_load(const Byte* message, Chunk& chunks, std::uint64_t& 
 /// struct's first field when it has met only hot fields. The flag holds for an element of an array
 /// that nobody has touched since.
 template <class M>
-concept TakesHotFlag = sizeof(typename Layout<M>::Struct) > kMaxUnrolled&& FieldAt<M, 0>::kLabel ==
-                       Label::kPlain&& is_text(FieldAt<M, 0>::kType);
+concept TakesHotFlag = (sizeof(typename Layout<M>::Struct) > kMaxUnrolled) &&
+                       (FieldAt<M, 0>::kLabel == Label::kPlain) && is_text(FieldAt<M, 0>::kType);
 
 template <class M>
 XLAWIRE_INLINE void flag_as_only_hot([[maybe_unused]] Byte* message) noexcept {
@@ -84,8 +84,8 @@ XLAWIRE_INLINE bool has_cold_fields(const Byte* message,
       return false;
   }
   return [&]<std::size_t... Index>(std::index_sequence<Index...> /*loads*/) XLAWIRE_INLINE_LAMBDA {
-    [[maybe_unused]] std::array<Chunk, 2>
-        chunks{};  // Two chains each, as one would wait on itself.
+    // Two chains each, as one would wait on itself.
+    [[maybe_unused]] std::array<Chunk, 2> chunks{};
     std::array<std::uint64_t, 2> words{};
     (add_load<kColdLoads<M>.loads[Index]>(message, chunks[Index % 2], words[Index % 2]), ...);
     constexpr bool kHasChunks = sum({(kColdLoads<M>.loads[Index].size == kChunkSize)...}) != 0;

@@ -66,9 +66,6 @@ enum class Label : std::uint8_t {
   kMap,
 };
 
-constexpr bool has_presence_byte(Label label) noexcept {
-  return label == Label::kOptional || label == Label::kCase;
-}
 constexpr bool is_array(Label label) noexcept { return label >= Label::kPacked; }
 
 /// A map's entry is a message of two fields.

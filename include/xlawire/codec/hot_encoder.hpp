@@ -98,7 +98,8 @@ class HotEncoder {
     constexpr Probe kProbe = Layout<M>::kProbes[kIndex];
     if (may_be_set(message, kProbe))
       at = General::put_field(out, at, KnownField<kIndex>(), message, depth);
-    return put_cold < Hot == 0 ? 0 : kHot[Hot - 1] + 1, kIndex > (out, at, message, depth, cold);
+    constexpr std::size_t kFirstCold = Hot == 0 ? 0 : kHot[Hot - 1] + 1;
+    return put_cold<kFirstCold, kIndex>(out, at, message, depth, cold);
   }
 
   /// Writes those fields from `First` to before `End` that have their bit in `cold`.

@@ -164,8 +164,8 @@ class Merger {
   Memory memory_;
   std::size_t most_to_copy_;
   bool always_moves_;  // A buffer frees nothing, so a copy would gain nothing.
-  bool in_shared_ =
-      false;  // Other boxes may hold the struct being read, so nothing moves out of it.
+  // Other boxes may hold the struct being read, so nothing moves out of it.
+  bool in_shared_ = false;
 };
 
 }  // namespace xlawire::inline XLAWIRE_ABI::detail
