@@ -172,9 +172,8 @@ consteval bool check_list() {
   } else if constexpr (kUnknown == kNoUnknownFields || kUnknown + kNodeAlignment < sizeof(M)) {
     static_assert(kIsRightType<M>,
                   "xlawire: the last member must be UnknownFields unknown_fields{}");
-  } else if constexpr (requires {
-                         xlawire_fields(Type<M>());
-                       }) {  // Else the compiler has said why.
+  } else if constexpr (requires { xlawire_fields(Type<M>()); }) {
+    // A list that is not well formed has already had its error from the compiler.
     using Lines = typename decltype(xlawire_fields(Type<M>()))::Types;
     constexpr Finding kFound = find_mistake<M>(xlawire_fields(Type<M>()));
     if constexpr (kFound.mistake == ListMistake::kInLine) {

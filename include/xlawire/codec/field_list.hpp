@@ -129,7 +129,6 @@ template <class Pointer>
 struct MemberOf;
 template <class M, class T>
 struct MemberOf<T M::*> {
-  using Owner = M;
   using Type = T;
 };
 
