@@ -4,13 +4,15 @@ add_compile_options(-O0)
 link_libraries(xlawire_support)
 
 add_library(adopt_maker MODULE maker.cpp)
+# The standard library's unique symbols would keep dlclose from unloading it.
+target_compile_options(adopt_maker PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
 add_library(adopt_editor SHARED editor.cpp)
 set_target_properties(adopt_maker adopt_editor PROPERTIES
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 
 add_library(adopt_codec OBJECT literal_codec.cpp)
 xlawire_add_test(linking_test linking_test.cpp
-  LIBRARIES adopt_codec adopt_editor xlawire_reference ${CMAKE_DL_LIBS})
+  LIBRARIES adopt_codec adopt_editor xlawire_reference Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_definitions(linking_test PRIVATE XLAWIRE_MAKER="$<TARGET_FILE:adopt_maker>")
 add_dependencies(linking_test adopt_maker)
 

@@ -5,6 +5,7 @@
 #include <xla_reference.pb.h>
 
 #include <string>
+#include <thread>
 
 #include "adopt/libraries.hpp"
 #include "adopt/literal_codec.hpp"
@@ -48,8 +49,10 @@ TEST(Linking, AMessageOutlivesTheLibraryThatMadeIt) {
   const auto make = reinterpret_cast<decltype(&make_tuple)>(dlsym(maker, "make_tuple"));
   ASSERT_NE(make, nullptr);
   xlawire::LiteralProto tuple;
-  make(generated_tuple().SerializeAsString(), tuple);
+  // A library stays loaded while a thread that has used its cache lives.
+  std::thread([&] { make(generated_tuple().SerializeAsString(), tuple); }).join();
   ASSERT_EQ(dlclose(maker), 0);
+  ASSERT_EQ(dlopen(XLAWIRE_MAKER, RTLD_NOW | RTLD_NOLOAD), nullptr) << "it is still loaded";
 
   xlawire::LiteralProto first;
   edit_and_drop(tuple, first);
