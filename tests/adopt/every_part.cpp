@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "support/corpus.hpp"
+#include "xlawire/codec/memory_needed.hpp"
+#include "xlawire/codec/stream.hpp"
 #include "xlawire/tensor/tensor.hpp"
 #include "xlawire/text/json.hpp"
 #include "xlawire/text/text.hpp"
@@ -66,6 +68,27 @@ void use_real_file(const std::string& bytes) {
   check(to_string(*literal.shape) == "bf16[2]{0}", "shape");
 }
 
+void use_streams(const user::Job& job) {
+  std::vector<Byte> run;
+  std::array<Byte, 16> buffer{};
+  const auto sink = [&](std::span<const Byte> chunk) {
+    for (const Byte byte : chunk) run.push_back(byte);
+    return true;
+  };
+  StreamWriter writer{sink, buffer};
+  check(encode_length_delimited(job, writer).has_value(), "encode to a sink");
+
+  std::size_t next = 0;
+  const auto source = [&](std::span<Byte> room) {
+    if (next == run.size()) return 0;
+    room.front() = run[next++];
+    return 1;
+  };
+  StreamReader reader(source, run.size());
+  check(memory_needed<user::Job>(reader.peek().value()).value() > run.size(), "memory_needed");
+  check(decode_length_delimited<user::Job>(reader) == job, "decode from a source");
+}
+
 void use_own_struct() {
   user::Job job{.name = "train",
                 .mode = user::Mode::kFast,
@@ -90,6 +113,7 @@ void use_own_struct() {
   Buffer buffer(memory);
   Reader reader(run);
   check(decode_length_delimited<user::Job>(reader, buffer) == job, "delimited decode");
+  use_streams(job);
 
   std::array<char, 4> small{};
   std::ostringstream out;
