@@ -23,8 +23,6 @@ std::size_t excess(std::string_view input) {
   return buffer.unused().size();
 }
 
-std::string thrice(const std::string& bytes) { return bytes + bytes + bytes; }
-
 TEST(MemoryNeeded, IsExactForRealFiles) {
   int files = 0;
   for (const CorpusFile& file : corpus_files()) {
@@ -43,23 +41,26 @@ TEST(MemoryNeeded, IsExactForRealFiles) {
 
 TEST(MemoryNeeded, IsExactForEncodedMessagesAndEnoughForAnyOthers) {
   std::mt19937 random(5);
+  int exact = 0;
   for (int round = 0; round < 1000; ++round) {
     const std::string input = scrambled_message(random, round % 6);
     excess<EveryKind>(input);
-    excess<EveryKind>(thrice(input));
+    excess<EveryKind>(repeat(input, 3));
     const std::string encoded = encode(decode<EveryKind>(input).value()).value();
-    // A group among the unknown fields gets the upper bound.
+    // A group gets the upper bound, and each of these has the payload "?".
     if (encoded.find("\x01?") != std::string::npos) continue;
-    const std::string repeats = delimited_field(58, delimited_field(18, encoded));
-    ASSERT_EQ(excess<EveryKind>(encoded + varint_field(999, 1) + delimited_field(998, input)), 0U);
-    ASSERT_EQ(excess<EveryKind>(thrice(repeats)), 0U);
+    const std::string repeats = field(58, field(18, encoded));
+    ASSERT_EQ(excess<EveryKind>(encoded + field(999, 1) + field(998, input)), 0U);
+    ASSERT_EQ(excess<EveryKind>(repeat(repeats, 3)), 0U);
+    ++exact;
   }
+  EXPECT_GT(exact, 300);
 }
 
 TEST(MemoryNeeded, CoversAnArrayThatGrowsAtTheWorstTimes) {
   std::string input;
   for (std::size_t size = 100, capacity = 100, extra = 100; size < 100'000; size += extra) {
-    input += delimited_field(24, std::string(extra, '\1'));
+    input += field(24, std::string(extra, '\1'));
     excess<EveryKind>(input);
     extra = capacity - size + 1;
     capacity = size + std::max(size, extra);
@@ -67,7 +68,7 @@ TEST(MemoryNeeded, CoversAnArrayThatGrowsAtTheWorstTimes) {
 }
 
 TEST(MemoryNeeded, GivesTheErrorsOfDecodeForBrokenStructure) {
-  const std::string input = delimited_field(17, delimited_field(3, "\x80"));
+  const std::string input = field(17, field(3, "\x80"));
   EXPECT_EQ(memory_needed<EveryKind>(input).error().message(),
             decode<EveryKind>(input).error().message());
   EXPECT_EQ(memory_needed<EveryKind>(input, {.max_depth = 0}).error().code, ErrorCode::kTooDeep);

@@ -54,8 +54,7 @@ TEST(NoHeap, AFullBufferIsLeftAsItWasByDecodeAndCopy) {
   Room lasting;
   for (int round = 0; round < 10; ++round) {
     const std::string input =
-        encoded(decode<EveryKind>(scrambled_message(random, 2) + delimited_field(15, "text"),
-                                  lasting.buffer)
+        encoded(decode<EveryKind>(scrambled_message(random, 2) + field(15, "text"), lasting.buffer)
                     .value());
     const EveryKind whole = decode<EveryKind>(input, lasting.buffer).value();
     for (std::size_t size = 0;; size += 8) {
@@ -98,9 +97,9 @@ TEST(NoHeap, AFullBufferLeavesAMergedMessageValidAndTheRestUsable) {
 
 TEST(NoHeap, AnEditThatDoesNotFitChangesNothing) {
   Room lasting;
-  const std::string shared = delimited_field(17, delimited_field(2, std::string(300, 'x')));
-  const std::string input = delimited_field(58, shared) + delimited_field(58, shared) +
-                            delimited_field(58, shared) + delimited_field(15, "text");
+  const std::string shared = field(17, field(2, std::string(300, 'x')));
+  const std::string input =
+      field(58, shared) + field(58, shared) + field(58, shared) + field(15, "text");
   EveryKind message = decode<EveryKind>(input, lasting.buffer).value();
   const std::string before = encoded(message);
 

@@ -86,8 +86,8 @@ TEST(View, WalksRealModules) {
 TEST(View, JoinsPiecesAtEveryDepth) {
   std::string input;
   for (std::uint64_t piece = 0; piece < 3; ++piece) {
-    std::string nested = varint_field(3, 2 * piece);
-    for (int level = 0; level < 100; ++level) nested = delimited_field(6, nested);
+    std::string nested = field(3, 2 * piece);
+    for (int level = 0; level < 100; ++level) nested = field(6, nested);
     input += nested;
   }
   View<Leaf> leaf = view<Leaf>(input);
@@ -100,8 +100,7 @@ TEST(View, JoinsPiecesAtEveryDepth) {
 // Quadratic work would not end within CI's time.
 TEST(View, ReadsManyJoinedEncodings) {
   constexpr std::size_t kCopies = 300'000;
-  const std::string one =
-      delimited_field(6, delimited_field(6, delimited_field(6, varint_field(3, 2))));
+  const std::string one = field(6, field(6, field(6, field(3, 2))));
   std::string input;
   for (std::size_t i = 0; i < kCopies; ++i) input += one;
   const auto numbers =
@@ -110,8 +109,7 @@ TEST(View, ReadsManyJoinedEncodings) {
 }
 
 TEST(View, ForgetsACaseThatWasLeft) {
-  const std::string input = delimited_field(109, varint_field(1, 5)) + varint_field(101, 1) +
-                            delimited_field(109, delimited_field(2, "b"));
+  const std::string input = field(109, field(1, 5)) + field(101, 1) + field(109, field(2, "b"));
   const auto choice = view<EveryKind>(input).get<&EveryKind::choice>().value();
   EXPECT_TRUE(choice.holds<"leaf_case">());
   EXPECT_EQ(choice.get<"int32_case">().value(), 0);
@@ -119,8 +117,7 @@ TEST(View, ForgetsACaseThatWasLeft) {
 }
 
 TEST(View, GivesErrorsWhereTheyAreReached) {
-  const std::string input =
-      varint_field(1, 9) + delimited_field(6, delimited_field(2, "a\xff") + varint_field(1, 4));
+  const std::string input = field(1, 9) + field(6, field(2, "a\xff") + field(1, 4));
   const auto leaf = view<Leaf>(input);
   EXPECT_EQ((leaf.get<&Leaf::next, &Leaf::id>().value()), 4);
   EXPECT_EQ((leaf.get<&Leaf::next, &Leaf::label>().error().message()),
@@ -139,14 +136,13 @@ TEST(View, GivesErrorsWhereTheyAreReached) {
 }
 
 TEST(View, DecodingALaterPieceReportsItsOffset) {
-  const std::string input = delimited_field(6, "") + delimited_field(6, delimited_field(2, "\xff"));
+  const std::string input = field(6, "") + field(6, field(2, "\xff"));
   EXPECT_EQ(fault(view<Leaf>(input).get<&Leaf::next>()->decode()),
             fault(ErrorCode::kInvalidUtf8, 6));
 }
 
 TEST(View, RangesEndWithTheirError) {
-  const std::string input = varint_field(3, 1) + delimited_field(3, "\x02\x04") +
-                            delimited_field(3, "\x80") + varint_field(3, 1);
+  const std::string input = field(3, 1) + field(3, "\x02\x04") + field(3, "\x80") + field(3, 1);
   const auto numbers = view<Leaf>(input).get<&Leaf::numbers>();
   EXPECT_THAT(outcomes(numbers),
               ElementsAre("-1", "1", "2", ::testing::EndsWith("inside an element at byte 8")));
@@ -182,12 +178,10 @@ class SparseInput {
 TEST(View, TouchesOnlyThePagesOnTheWay) {
   constexpr std::size_t kTensor = sizeof(void*) == 8 ? std::size_t{1} << 30 : 1 << 24;
   const auto header = [](std::uint32_t number, std::size_t size) {
-    std::string bytes = varint_field(number, size);
-    bytes[0] |= 2;
-    return bytes;
+    return tag(number, 2) + varint(size);
   };
   SparseInput input(11 * kTensor);
-  input.write(delimited_field(1, delimited_field(1, delimited_field(1, "step"))));
+  input.write(field(1, field(1, field(1, "step"))));
   for (int i = 0; i < 10; ++i) {
     const std::string start = header(8, kTensor) + std::string("\0\0\x80\x3f", 4);
     input.write(header(2, start.size() + kTensor - 4) + start);
