@@ -247,8 +247,9 @@ class Repeated {
   }
 
   XLAWIRE_NOINLINE bool reallocate(Memory memory, size_type count) noexcept {
-    static_assert(kHoldsNumbers || std::is_aggregate_v<T> || sizeof(T) == sizeof(Handle),
-                  "xlawire: a container holds only numbers, String, Bytes and listed messages");
+    static_assert(
+        std::is_trivially_copyable_v<T> || std::is_aggregate_v<T> || sizeof(T) == sizeof(Handle),
+        "xlawire: a container holds only numbers, String, Bytes and listed messages");
     Byte* node =
         detail::allocate_growable(memory, count, detail::saturating_multiply(count, sizeof(T)));
     if (node == nullptr) return false;
