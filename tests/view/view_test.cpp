@@ -198,5 +198,19 @@ TEST(View, TouchesOnlyThePagesOnTheWay) {
   EXPECT_EQ((*numbers.runs().begin())->size(), kTensor);
 }
 
+TEST(View, RefusesPiecesThatWouldTakeQuadraticTime) {
+  const auto leaf_id = [](std::size_t parents) {
+    std::string pieces;
+    for (std::size_t i = 1; i <= parents; ++i) pieces += field(18, field(17, field(1, i)));
+    const std::string input = field(18, pieces) + field(18, "");
+    return view<EveryKind>(input)
+        .get<&EveryKind::child, &EveryKind::child, &EveryKind::leaf, &Leaf::id>();
+  };
+  EXPECT_EQ(leaf_id(1000).value(), 1000);
+  const auto refused = leaf_id(200'000);
+  ASSERT_FALSE(refused);
+  EXPECT_EQ(refused.error().code, ErrorCode::kTooSplit);
+}
+
 }  // namespace
 }  // namespace xlawire::testing

@@ -34,6 +34,7 @@ enum class ErrorCode : std::uint8_t {
   kEndOfInput,      ///< A run of messages has ended cleanly.
   kCutOff,          ///< A run of messages ends inside a message.
   kNotFound,        ///< A view has no element of that index or key.
+  kTooSplit,        ///< A message is in too many nested pieces for a view.
   kSinkFailed,      ///< The caller's sink refused bytes.
   kSourceFailed,    ///< The caller's source reported an error.
   kInputTooLarge,   ///< For a `StreamReader`; see `Error::required` and `Error::available`.
@@ -72,6 +73,8 @@ constexpr std::string_view describe(ErrorCode code) noexcept {
       return "input ends inside a message";
     case kNotFound:
       return "no such element";
+    case kTooSplit:
+      return "in too many pieces for a view (decode its parent)";
     case kSinkFailed:
       return "cannot write to the sink";
     case kSourceFailed:

@@ -41,6 +41,7 @@ class PieceFinder {
     const Byte* start;
     const Byte* end;
     Split split;
+    std::size_t retraced = 0;  ///< The fields that were read again to find it.
   };
 
   XLAWIRE_NOINLINE static Piece after(const Byte* end, Split split) noexcept {
@@ -52,6 +53,20 @@ class PieceFinder {
       retrace(piece, ancestor, split.levels);
     }
     return piece;
+  }
+
+  /// Retracing is quadratic if a parent has many pieces within one piece of a split grandparent.
+  /// This tries it once, and gives up where it stops being linear.
+  XLAWIRE_COLD static bool can_walk(const Byte* end, const Split& split) noexcept {
+    constexpr std::size_t kAlwaysAllowed = std::size_t{1} << 22;
+    std::size_t left = saturating_add(
+        kAlwaysAllowed, saturating_multiply(distance(split.ancestor, split.ancestor_end), 16));
+    for (Piece piece = after(end, split); piece.start != nullptr;
+         piece = after(piece.end, piece.split)) {
+      if (piece.retraced > left) return false;
+      left -= piece.retraced;
+    }
+    return true;
   }
 
  private:
@@ -86,6 +101,7 @@ class PieceFinder {
   static void retrace(Piece& piece, Level& level, std::uint32_t levels) noexcept {
     do {
       level.tag = level.step();
+      ++piece.retraced;
     } while (level.tag != 0 && level.p < piece.end);
     if (wire_type_of(level.tag) != WireType::kLengthDelimited) return;
     if (levels == 1) return search(piece, level);

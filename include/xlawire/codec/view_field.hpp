@@ -87,6 +87,9 @@ struct ViewField {
         return error(at, ErrorCode::kTooDeep, token.start);
       }
       const ViewCursor inner = at.enter(token, kTypeName<typename F::Value>, is_split);
+      if (inner.split.levels > 2 && !PieceFinder::can_walk(inner.end, inner.split)) [[unlikely]] {
+        return error(at, ErrorCode::kTooSplit, token.start);
+      }
       if constexpr (F::kLabel == Label::kMap) {
         return entry(inner);
       } else {
