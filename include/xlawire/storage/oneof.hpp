@@ -77,7 +77,7 @@ class Oneof : public Cases... {  // Empty bases, by which `Stored` and a debugge
 
   constexpr Oneof() = default;
   template <CaseName Name, class Value>
-  Oneof(detail::Alternative<Name, Value> chosen) {
+  Oneof(detail::Alternative<Name, Value>&& chosen) {
     Stored<Name> value = std::move(chosen.value);
     place(kIndex<Name>, std::move(value));
   }
