@@ -82,13 +82,13 @@ std::unique_ptr<AnyMessage> MessageType::decode(std::string_view input) const {
 }
 
 std::span<const MessageType> message_types() {
-  static const std::vector<MessageType> types = [] {
+  static const std::vector<MessageType> all = [] {
     std::vector<MessageType> types;
     add(types, "xla", AllMessages());
     add(types, "kinds_reference", TypeList<kinds::Leaf, kinds::EveryKind>());
     return types;
   }();
-  return types;
+  return all;
 }
 
 const MessageType& message_type(std::string_view name) {
