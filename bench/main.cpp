@@ -117,6 +117,8 @@ constexpr Task kTasks[] = {
 
 bool applies(const Task& task, const Source& source, const Codec& codec) {
   if (task.graphs_only && (!source.is_graph() || source.path.empty())) return false;
+  // Whole pages are too coarse a measure for a small message.
+  if (task.gauge == resident_bytes && file_size(source.path) < 1'000'000) return false;
   if (codec.name == "memcpy") return source.type == "HloSnapshot";
   return !codec.name.ends_with(":reused") || !(task.only_reads || task.fresh_process);
 }
