@@ -37,32 +37,34 @@ namespace detail {
 
 /// Where an encode goes, with the container's type erased.
 struct Output {
-  /// Makes room for `size` more bytes, or says why not.
+  /// Makes room for `size` bytes, which are more than `available`, or says why not.
   ErrorCode (*reserve)(Output& self, std::size_t size) noexcept;
   /// Adds bytes that there is room for, and returns where they went. With no `data`, leaves them to
   /// be written.
   Byte* (*append)(Output& self, const Byte* data, std::size_t size) noexcept;
   void* target;
   std::size_t available = 0;
+
+  ErrorCode make_room(std::size_t size) noexcept {
+    return size <= available ? ErrorCode::kNone : reserve(*this, size);
+  }
 };
 
 inline Output fixed_output(void* start, std::size_t available) noexcept {
-  return {[](Output& self, std::size_t size) noexcept {
-            return size <= self.available ? ErrorCode::kNone : ErrorCode::kOutputTooSmall;
-          },
-          [](Output& self, const Byte* data, std::size_t size) noexcept {
-            auto* to = static_cast<Byte*>(self.target);
-            if (!kSmallCode) std::memcpy(to, data, size);
-            self.target = to + size;
-            return to;
-          },
-          start, available};
+  return {
+      [](Output& /*self*/, std::size_t /*size*/) noexcept { return ErrorCode::kOutputTooSmall; },
+      [](Output& self, const Byte* data, std::size_t size) noexcept {
+        auto* to = static_cast<Byte*>(self.target);
+        if (!kSmallCode) std::memcpy(to, data, size);
+        self.target = to + size;
+        return to;
+      },
+      start, available};
 }
 
 template <GrowingOutput R>
 ErrorCode reserve_more(Output& self, std::size_t size) noexcept {
   R& out = *static_cast<R*>(self.target);
-  if (size <= out.capacity() - out.size()) return ErrorCode::kNone;
 #if defined(__cpp_exceptions)
   try {
     out.reserve(grown_capacity(out.size(), size));
@@ -92,7 +94,7 @@ Byte* append_to(Output& self, [[maybe_unused]] const Byte* data, std::size_t siz
 template <class R>
 Output output_for(R& out) noexcept {
   if constexpr (GrowingOutput<R>) {
-    return {reserve_more<R>, append_to<R>, &out};
+    return {reserve_more<R>, append_to<R>, &out, out.capacity() - out.size()};
   } else {
     return fixed_output(std::data(out), std::size(out));
   }
@@ -116,7 +118,7 @@ XLAWIRE_COLD inline Error encode_error(ErrorCode code, const Table& table, const
 
 /// A template only so that files which never encode do not compile it.
 template <std::same_as<ScratchWriter> Writer>
-Result<std::size_t> encode_with(const Table& table, const Byte* message, Output out, Prefix prefix,
+Result<std::size_t> encode_with(const Table& table, const Byte* message, Output& out, Prefix prefix,
                                 const Limits& limits) noexcept {
   Writer writer(Memory::heap(), limits.max_encoded_size);
   Byte* at = Encoder<Writer>::put_message(writer, writer.start(), table, message, limits.max_depth);
@@ -124,7 +126,7 @@ Result<std::size_t> encode_with(const Table& table, const Byte* message, Output 
   if (prefix == Prefix::kLength) at = writer.length(at, writer.position(at));
 
   const std::size_t size = writer.position(at);
-  const ErrorCode code = failed(writer.error()) ? writer.error() : out.reserve(out, size);
+  const ErrorCode code = failed(writer.error()) ? writer.error() : out.make_room(size);
   if (failed(code)) return encode_error(code, table, message, limits, size, out);
   writer.for_each_piece(at,
                         [&](const Byte* data, std::size_t count) { out.append(out, data, count); });
@@ -132,14 +134,14 @@ Result<std::size_t> encode_with(const Table& table, const Byte* message, Output 
 }
 
 template <std::same_as<ExactWriter> Writer>
-Result<std::size_t> encode_with(const Table& table, const Byte* message, Output out, Prefix prefix,
+Result<std::size_t> encode_with(const Table& table, const Byte* message, Output& out, Prefix prefix,
                                 const Limits& limits) noexcept {
   std::array<Byte, 64> draft;
   Writer measurer(draft.data() + draft.size(), draft.size(), limits.max_encoded_size);
   const std::size_t body =
       Encoder<Writer>::put_message(measurer, 0, table, message, limits.max_depth);
   const std::size_t size = body + (prefix == Prefix::kLength ? varint_size(body) : 0);
-  const ErrorCode code = failed(measurer.error()) ? measurer.error() : out.reserve(out, size);
+  const ErrorCode code = failed(measurer.error()) ? measurer.error() : out.make_room(size);
   if (failed(code)) return encode_error(code, table, message, limits, size, out);
 
   Byte* start = out.append(out, nullptr, size);
@@ -162,7 +164,7 @@ const Byte* bytes_of(const M& message) noexcept {
 template <Message M>
 struct MessageEncoder {
   static std::size_t size(const M& message) noexcept;
-  static Result<std::size_t> write(const M& message, const Output& out, Prefix prefix,
+  static Result<std::size_t> write(const M& message, Output&& out, Prefix prefix,
                                    const Limits& limits) noexcept;
 };
 
@@ -181,7 +183,7 @@ std::size_t MessageEncoder<M>::size(const M& message) noexcept {
 }
 
 template <Message M>
-Result<std::size_t> MessageEncoder<M>::write(const M& message, const Output& out, Prefix prefix,
+Result<std::size_t> MessageEncoder<M>::write(const M& message, Output&& out, Prefix prefix,
                                              const Limits& limits) noexcept {
   using Writer = std::conditional_t<kSmallCode, ExactWriter, ScratchWriter>;
   return encode_with<Writer>(table_of<M, typename Writer::Operation>(), bytes_of(message), out,

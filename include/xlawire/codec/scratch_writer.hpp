@@ -53,7 +53,7 @@ class ScratchWriter {
     } else if (type == WireType::kFixed64) {
       store_little(at -= 8, value);
     } else {
-      at = prepend(at, value);
+      at = value < (1 << 28) ? prepend_padded_varint(at, value) : prepend_long(at, value);
     }
     return prepend(at, tag);
   }
@@ -152,7 +152,7 @@ class ScratchWriter {
     std::uint32_t depth;
   };
 
-  /// The long forms are not worth inlining.
+  /// For tags and lengths, whose long forms are not worth inlining.
   XLAWIRE_INLINE static Cursor prepend(Cursor at, std::uint64_t value) noexcept {
     if (value < (1 << 14)) [[likely]] {
       return prepend_padded_varint(at, value);

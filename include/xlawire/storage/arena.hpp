@@ -28,7 +28,7 @@ class Arena {
   Arena(const Arena&) = delete;
   Arena& operator=(const Arena&) = delete;
 
-  ~Arena() {
+  XLAWIRE_INLINE ~Arena() {
     if (!memory_.is_heap()) {
       Buffer& buffer = memory_.buffer();
       if (owners_ != 0) buffer.allocate(distance(buffer.unused().data(), window_.cursor));

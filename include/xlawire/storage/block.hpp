@@ -130,7 +130,7 @@ inline Block* acquire_block(std::size_t size) noexcept {
 }
 
 /// Gives up an arena's blocks. Returns the arena that it kept alive, if any.
-inline Block* release_blocks(Block* first) noexcept {
+XLAWIRE_NOINLINE inline Block* release_blocks(Block* first) noexcept {
   Block* kept_alive = first->kept_alive;
   for (Block* block = first; block != nullptr;) {
     Block* next = block->next;

@@ -121,6 +121,12 @@ XLAWIRE_INLINE Byte* prepend_padded_varint(Byte* end, std::uint64_t value) noexc
     store_little(end - 2, two_byte_varint(value));
     return end - 2;
   }
+  if (value < (1 << 28)) {
+    const bool is_short = value < (1 << 21);
+    scatter_bits(value);
+    store_little(end - 4, static_cast<std::uint32_t>(is_short ? value << 8 : value) | 0x808080);
+    return end - (is_short ? 3 : 4);
+  }
   const std::size_t size = varint_size(value);
   if (size > 8) [[unlikely]] {
     write_varint(end - size, value);
