@@ -45,10 +45,10 @@ xlawire_make_small(xlawire_registry_small)
 # Programs that need nothing but GoogleTest, and so also run on other CPUs.
 xlawire_add_test(codec_test
   codec/errors_test.cpp codec/faults_test.cpp codec/fields_test.cpp codec/load_test.cpp
-  codec/operations_test.cpp support/allocations.cpp
+  codec/operations_test.cpp codec/shortcuts_test.cpp support/allocations.cpp
   LIBRARIES xlawire_registry ALSO_SMALL)
 xlawire_add_test(storage_test storage/containers_test.cpp storage/ownership_test.cpp
-  support/allocations.cpp LIBRARIES xlawire_registry ALSO_SMALL)
+  storage/small_heap_test.cpp support/allocations.cpp LIBRARIES xlawire_registry ALSO_SMALL)
 xlawire_add_test(wire_test wire/wire_test.cpp wire/kernels_test.cpp)
 find_package(Threads REQUIRED)
 xlawire_add_test(thread_test storage/thread_test.cpp LIBRARIES Threads::Threads)

@@ -98,6 +98,23 @@ TEST(Threads, EditAndDropPartsWhileTheParentGoes) {
   }
 }
 
+TEST(Threads, FreeAndReplaceNeighbouringStringsOfAThreadThatHasEnded) {
+  std::vector<String> names(2000);
+  const auto name = [](std::size_t index, int round) {
+    return std::to_string(index) + std::string(static_cast<std::size_t>(round) * 9, 'x');
+  };
+  for (int round = 0; round < kRounds; ++round) {
+    in_parallel([&](std::size_t thread) {
+      // Each round deals the strings out anew, so that all threads empty the same pages.
+      const std::size_t stride = std::size_t{1} << round;
+      for (std::size_t i = 0; i < names.size(); ++i) {
+        if (i / stride % kThreads == thread) names[i] = String(name(i, round));
+      }
+    });
+    for (std::size_t i = 0; i < names.size(); ++i) ASSERT_EQ(names[i], name(i, round));
+  }
+}
+
 TEST(Threads, DecodeAndReleaseFreeMemoryAtOnce) {
   const std::string bytes = encoded_teams();
   in_parallel([&](std::size_t thread) {

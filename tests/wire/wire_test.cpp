@@ -58,6 +58,18 @@ TEST(Varints, AreReadToTheirEndAndNoFurther) {
   }
 }
 
+TEST(Varints, ThatAreKnownToEndNeedNoBound) {
+  FencedMemory memory(32);
+  for (const std::uint64_t value : edge_values()) {
+    auto [p, end] = bounds(memory.place(Edge::kEnd, varint(value)));
+    std::uint64_t read = 0;
+    EXPECT_TRUE(read_closed_varint(p, read) && p == end && read == value) << value;
+  }
+  const Byte* eleven = bounds(memory.place(Edge::kEnd, std::string(10, '\x80') + '\1')).first;
+  std::uint64_t read = 0;
+  EXPECT_FALSE(read_closed_varint(eleven, read));
+}
+
 // Every pair of first bytes, followed by tails and by bytes that are none.
 TEST(Utf8, AgreesWithUnicode) {
   for (int pair = 0; pair < 0x10000; ++pair) {

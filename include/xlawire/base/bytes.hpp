@@ -66,6 +66,12 @@ XLAWIRE_INLINE void store(void* to, T value) noexcept {
   std::memcpy(to, &value, sizeof value);
 }
 
+/// Starts to load the cache line at `offset` from `p`, which may lie anywhere.
+XLAWIRE_INLINE void prefetch(const Byte* p, std::ptrdiff_t offset) noexcept {
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(p) +
+                                                   static_cast<std::uintptr_t>(offset)));
+}
+
 /// Converts between the CPU's byte order and little-endian, either way.
 template <std::unsigned_integral T>
 constexpr T little_endian(T value) noexcept {

@@ -18,12 +18,18 @@
 #define XLAWIRE_INLINE [[gnu::always_inline]] inline
 #define XLAWIRE_INLINE_LAMBDA __attribute__((always_inline))
 #endif
-// A small-code build keeps the function's locals out of its callers' frames.
+// A small-code build saves stack: by keeping a function's locals out of its callers' frames, or by
+// giving it no frame of its own.
 #if defined(XLAWIRE_NO_HEAP) || defined(XLAWIRE_SMALL)
 #define XLAWIRE_INLINE_IF_FAST [[gnu::noinline]] inline
+#define XLAWIRE_INLINE_IF_SMALL [[gnu::always_inline]] inline
 #else
 #define XLAWIRE_INLINE_IF_FAST XLAWIRE_INLINE
+#define XLAWIRE_INLINE_IF_SMALL [[gnu::noinline]]
 #endif
+// Unlike `[[likely]]`, these cover each part of a condition.
+#define XLAWIRE_LIKELY(...) __builtin_expect(static_cast<bool>(__VA_ARGS__), true)
+#define XLAWIRE_UNLIKELY(...) __builtin_expect(static_cast<bool>(__VA_ARGS__), false)
 #define XLAWIRE_NOINLINE [[gnu::noinline]]
 #define XLAWIRE_COLD [[gnu::noinline, gnu::cold]]
 

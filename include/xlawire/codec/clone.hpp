@@ -76,14 +76,14 @@ class Cloner {
     const Byte* source = handle.data();
     if (source == nullptr) return true;
     const bool is_shared = handle.has(Handle::kShared);
-    if (const Byte* const* known = is_shared ? shared_.find(source) : nullptr) {
+    if (const Byte* const* known = is_shared ? shared_.find(Handle(source)) : nullptr) {
       handle = Handle(*known, Handle::kShared);
       return true;
     }
-    if (!single<T>(handle)) return false;
+    if (arena_.failure() != ErrorCode::kNone || !single<T>(handle)) return false;
     if (is_shared) {
       handle.set(Handle::kShared);
-      shared_.insert(source, handle.data());
+      shared_.insert(Handle(source), handle.data());
     }
     return true;
   }
@@ -185,7 +185,8 @@ bool clone_messages(M* to, const std::span<const M>& from, Memory memory,
       return false;
     }
   }
-  for (std::size_t i = 0; i < from.size(); ++i)
+  const bool has_nodes = !memory.is_heap() || arena.footprint() != 0;
+  for (std::size_t i = 0; has_nodes && i < from.size(); ++i)
     adopt_members(arena, table_of<M>(), first + i * sizeof(M));
   if (footprint != nullptr) *footprint = arena.footprint();
   return true;

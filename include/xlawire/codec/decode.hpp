@@ -9,6 +9,7 @@
 #include "xlawire/codec/clone.hpp"
 #include "xlawire/codec/decoder.hpp"
 #include "xlawire/codec/error_path.hpp"
+#include "xlawire/codec/flat.hpp"
 #include "xlawire/codec/hot_decoder.hpp"
 #include "xlawire/codec/limits.hpp"
 #include "xlawire/wire/padded_input.hpp"
@@ -55,18 +56,24 @@ struct DecodeCall {
 template <std::same_as<Decoder> D>
 bool decode_with(const Table& table, Byte* message, DecodeCall& call) noexcept {
   const std::size_t size = call.input.size() + call.further;
-  // Real graphs take five to eight times their encoding.
-  Arena arena(call.memory, memory_limit(call.limits, size),
-              saturating_add(saturating_multiply(size, size < 4096 ? 8 : 6), 64));
   const PaddedInput padded({call.input.data(), size});
   const std::uint32_t depth = call.limits.max_depth;
-  D decoder(arena, padded.readable(), depth);
+  // Real graphs take five to eight times their encoding, and the smallest ten.
+  D decoder(call.memory, memory_limit(call.limits, size),
+            saturating_add(saturating_multiply(size, size < 4096 ? 10 : 6), 64), padded.readable(),
+            depth);
+  Arena& arena = decoder.arena();
   bool done = false;
   do {
     const Byte* p = padded.from_input(call.input.data());
     const Byte* end = p + call.input.size();
-    done = call.tag == 0 ? decoder.read_message(table, message, p, end, depth)
-                         : decoder.read_one(table, message, p, end, depth, call.tag) != nullptr;
+    if (call.tag != 0) {
+      done = decoder.read_one(table, message, p, end, depth, call.tag) != nullptr;
+    } else if (kSmallCode || done) {
+      done = decoder.read_fields(table, message, p, end, depth);
+    } else {
+      done = decoder.read_message(table, message, p, end, depth);
+    }
   } while (done && call.next_piece != nullptr && call.next_piece(call));
   if (done) {
     decoder.finish();
@@ -89,6 +96,14 @@ struct MessageDecoder {
 
 template <Message M>
 bool MessageDecoder<M>::read(M& message, DecodeCall& call) noexcept {
+  if constexpr (Flat<M>::is_flat()) {
+    const Byte* p = call.input.data();
+    if (call.memory.is_heap() && call.tag == 0 && call.next_piece == nullptr &&
+        call.limits.max_depth != 0 && call.limits.max_memory >= Flat<M>::kMaxMemory) {
+      if (Flat<M>::read(message, p, p + call.input.size(), call.memory)) return true;
+      message = M{};
+    }
+  }
   return decode_with<Decoder>(table_of<M, IfFast<Decoding>>(), reinterpret_cast<Byte*>(&message),
                               call);
 }

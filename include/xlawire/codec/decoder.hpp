@@ -22,29 +22,48 @@ namespace xlawire::inline XLAWIRE_ABI::detail {
 
 class Decoder;
 
-/// The tables of a decode carry a function for each message with hot fields. It needs
-/// `kChunkSize` readable bytes on both sides of the message.
+/// Messages that follow each other in one field.
+struct Batch {
+  std::uint32_t count;
+  std::uint32_t depth;
+};
+
+/// The tables of a decode carry a function that reads a batch into memory that holds nothing yet.
+/// It is given the first payload, and returns the end of the last. It needs the tags and lengths
+/// between them to be valid, and `kChunkSize` readable bytes on both sides.
 struct Decoding {
-  using Extra = bool (*)(Decoder&, Byte* message, const Byte* p, const Byte* end,
-                         std::uint32_t depth) noexcept;
+  using Extra = const Byte* (*)(Decoder&, Byte* first, const Byte* p, const Byte* end, Batch,
+                                const Table&) noexcept;
   template <class M>
   static consteval Extra extra();
 };
 
 class Decoder {
  public:
-  Decoder(Arena& arena, ByteSpan input, std::uint32_t max_depth) noexcept
-      : arena_(arena), input_(input), sharing_(input, max_depth) {}
+  Decoder(Memory memory, std::size_t limit, std::size_t expected, ByteSpan input,
+          std::uint32_t max_depth) noexcept
+      : arena_(memory, limit, expected), input_(input), sharing_(input, max_depth) {}
+
+  [[nodiscard]] Arena& arena() noexcept { return arena_; }
+
+  /// Decodes the fields from `p` to `end` into memory that holds nothing yet.
+  [[gnu::always_inline]] bool read_message(const Table& table, Byte* message, const Byte* p,
+                                           const Byte* end, std::uint32_t depth) noexcept {
+    if constexpr (!kSmallCode) {
+      if (is_padded(p, end)) return read_batch(table, message, 1, p, end, depth) != nullptr;
+    }
+    std::memset(message, 0, table.size);
+    return read_fields(table, message, p, end, depth);
+  }
 
   /// Merges the fields from `p` to `end` into `message`, whose nodes must all be this decoder's.
-  XLAWIRE_INLINE bool read_message(const Table& table, Byte* message, const Byte* p,
-                                   const Byte* end, std::uint32_t depth) noexcept {
-    if (const Decoding::Extra hot = hot_function(table);
-        hot != nullptr && distance(input_.data(), p) >= kChunkSize &&
-        distance(end, input_.data() + input_.size()) >= kChunkSize) {
-      return hot(*this, message, p, end, depth);
+  XLAWIRE_NOINLINE bool read_fields(const Table& table, Byte* message, const Byte* p,
+                                    const Byte* end, std::uint32_t depth) noexcept {
+    while (p != end) {
+      p = read_field(table, message, p, end, depth, 0);
+      if (p == nullptr) return false;
     }
-    return read_fields(table, message, p, end, depth);
+    return true;
   }
 
   /// Reads the field at `p`, or the run of elements that it starts. If `tag` is not zero, it stands
@@ -66,8 +85,7 @@ class Decoder {
   [[nodiscard]] const Byte* fault() const noexcept { return fault_; }
 
  private:
-  template <class M>
-  friend struct HotDecoder;
+  friend struct QuickDecoder;
   friend class MemoryCounter;  // Follows every allocation here.
 
   /// Maps are sorted once, at the end, however often the input returns to them.
@@ -86,13 +104,15 @@ class Decoder {
     [[nodiscard]] const Byte* payload() const noexcept { return end - size(); }
   };
 
-  template <class Operation = Decoding>
-  static Decoding::Extra hot_function([[maybe_unused]] const Table& table) noexcept {
-    if constexpr (kSmallCode) {
-      return nullptr;
-    } else {
-      return extra_of<Operation>(table);
-    }
+  [[nodiscard]] XLAWIRE_INLINE bool is_padded(const Byte* p, const Byte* end) const noexcept {
+    return distance(input_.data(), p) >= kChunkSize &&
+           distance(end, input_.data() + input_.size()) >= kChunkSize;
+  }
+
+  XLAWIRE_INLINE const Byte* read_batch(const Table& table, Byte* first, std::uint32_t count,
+                                        const Byte* p, const Byte* end,
+                                        std::uint32_t depth) noexcept {
+    return extra_of<Decoding>(table)(*this, first, p, end, {count, depth}, table);
   }
 
   XLAWIRE_COLD bool fail(ErrorCode code, const Byte* where) noexcept {
@@ -105,15 +125,6 @@ class Decoder {
   }
   bool allocated(const Byte* node, const Byte* where) noexcept {
     return node != nullptr || fail(arena_.failure(), where);
-  }
-
-  XLAWIRE_NOINLINE bool read_fields(const Table& table, Byte* message, const Byte* p,
-                                    const Byte* end, std::uint32_t depth) noexcept {
-    while (p != end) {
-      p = read_field(table, message, p, end, depth, 0);
-      if (p == nullptr) return false;
-    }
-    return true;
   }
 
   XLAWIRE_INLINE const Byte* read_field(const Table& table, Byte* message, const Byte* p,
@@ -159,9 +170,10 @@ class Decoder {
       return read_text(field.type(), handle_at(to), token.payload(), token.size());
     if (depth == 0) return fail(ErrorCode::kTooDeep, token.start);
     const Table& child = table.child(field);
-    if (field.holds_message_in_place()) {
+    if (field.label() == Label::kAlways)
+      return read_fields(child, to, token.payload(), token.end, depth - 1);
+    if (field.label() == Label::kRepeated)
       return read_message(child, to, token.payload(), token.end, depth - 1);
-    }
     return read_box(child, handle_at(to), token.payload(), token.size(), depth - 1);
   }
 
@@ -192,41 +204,38 @@ class Decoder {
       if (!box) box = Handle(nullptr, Handle::kShared);
       return true;
     }
-    if (box.data() == nullptr && sharing_.accepts(p, size, depth)) {
-      Byte*& slot = sharing_.slot(p, size);
-      if (!SharingTable::matches(slot, table, p, size, depth)) {
-        Byte* node = new_struct(table, size, kSharedLead);
-        if (!allocated(node, p - 1) || !read_message(table, node, p, p + size, depth)) return false;
-        share(slot, node, table, p, depth);
-      }
-      box = Handle(slot, Handle::kShared);
-      return true;
-    }
-    if (!box || box.has(Handle::kShared)) {
+    if (box.has_node() && !box.has(Handle::kShared))
+      return read_fields(table, box.data(), p, p + size, depth);
+    Byte** slot = nullptr;
+    ByteSpan first(p, size);
+    if (box.has_node()) {
       // A shared struct is never written. Decoding its bytes again gives this box its own.
-      Byte* shared = box.data();
-      Byte* node = new_struct(table, 0, kHeaderOnly);
-      if (!allocated(node, p - 1)) return false;
-      box = Handle(node);
-      if (shared != nullptr) {
-        const Byte* first = source_of(shared).encoding;
-        sharing_.note_reread(size_of(shared));
-        if (!read_message(table, node, first, first + size_of(shared), depth)) return false;
-      }
+      first = {source_of(box.data()).encoding, size_of(box.data())};
+      sharing_.note_reread(first.size());
+    } else if (sharing_.accepts(p, size, depth)) {
+      slot = &sharing_.slot(p, size);
+      if (SharingTable::matches(*slot, table, p, size, depth))
+        return box = Handle(*slot, Handle::kShared), true;
     }
-    return read_message(table, box.data(), p, p + size, depth);
+    box = read_new_box(table, slot, first.data(), first.size(), depth);
+    return box && (first.data() == p || read_fields(table, box.data(), p, p + size, depth));
+  }
+
+  /// Shares the struct if there is a `slot`. Returns an absent box on failure.
+  XLAWIRE_INLINE_IF_SMALL Handle read_new_box(const Table& table, Byte** slot, const Byte* p,
+                                              std::size_t size, std::uint32_t depth) noexcept {
+    Byte* node = slot != nullptr ? arena_.allocate(size, table.size, kSharedLead)
+                                 : arena_.allocate(0, table.size, kHeaderOnly);
+    if (!allocated(node, p - 1) || !read_message(table, node, p, p + size, depth)) return {};
+    if (slot == nullptr) return Handle(node);
+    share(*slot, node, table, p, depth);
+    return Handle(node, Handle::kShared);
   }
 
   static void share(Byte*& slot, Byte* node, const Table& table, const Byte* encoding,
                     std::uint32_t depth) noexcept {
     ::new (&source_of(node)) SharedSource{encoding, &table, depth};
     slot = node;
-  }
-
-  Byte* new_struct(const Table& table, std::size_t size, std::size_t lead) noexcept {
-    Byte* node = arena_.allocate(size, table.size, lead);
-    if (node != nullptr) std::memset(node, 0, table.size);
-    return node;
   }
 
   /// Adds `extra` elements to an array and returns the first, or null. The first run gets an exact
@@ -278,19 +287,26 @@ class Decoder {
       if (is_number(field.type())) {
         store_number(field.type(), element, token.value);
       } else {
-        if (field.label() == Label::kMap) {
-          Byte* entry = new_struct(table.child(field), earlier + i, kHeaderOnly);
-          if (!allocated(entry, token.start)) return nullptr;
-          handle_at(element) = Handle(entry);
-        } else if (field.type() == FieldType::kMessage) {
-          std::memset(element, 0, width);
+        if (field.label() != Label::kMap) {
+          if (!read_delimited(table, field, element, token, depth)) return nullptr;
+        } else if (!read_entry(table.child(field), handle_at(element), earlier + i, token, depth)) {
+          return nullptr;
         }
-        if (!read_delimited(table, field, element, token, depth)) return nullptr;
       }
       if (++i == count) return token.end;
       token.start = token.end;
       read_token(token.end, end, token);  // Counting has checked it.
     }
+  }
+
+  /// The node's size is the entry's position, by which the last of equal keys wins.
+  bool read_entry(const Table& table, Handle& handle, std::size_t position, const Token& token,
+                  std::uint32_t depth) noexcept {
+    Byte* entry = arena_.allocate(position, table.size, kHeaderOnly);
+    if (!allocated(entry, token.start)) return false;
+    handle = Handle(entry);
+    if (depth == 0) return fail(ErrorCode::kTooDeep, token.start);
+    return read_message(table, entry, token.payload(), token.end, depth - 1);
   }
 
   XLAWIRE_NOINLINE bool read_packed(FieldType type, Handle& array, const Token& token) noexcept {
@@ -333,7 +349,7 @@ class Decoder {
     return stop;
   }
 
-  Arena& arena_;
+  Arena arena_;
   ByteSpan input_;
   const PendingMap* maps_ = nullptr;
   const Byte* fault_ = nullptr;

@@ -15,6 +15,7 @@
 #include "xlawire/base/result.hpp"
 #include "xlawire/codec/encode_fault.hpp"
 #include "xlawire/codec/exact_writer.hpp"
+#include "xlawire/codec/flat.hpp"
 #include "xlawire/codec/limits.hpp"
 #include "xlawire/codec/scratch_writer.hpp"
 #include "xlawire/codec/size_counter.hpp"
@@ -185,6 +186,19 @@ std::size_t MessageEncoder<M>::size(const M& message) noexcept {
 template <Message M>
 Result<std::size_t> MessageEncoder<M>::write(const M& message, Output&& out, Prefix prefix,
                                              const Limits& limits) noexcept {
+  if constexpr (Flat<M>::is_flat()) {
+    std::array<Byte, Flat<M>::kMaxEncoding> draft;
+    Byte* const end = draft.data() + draft.size();
+    if (const Byte* start = Flat<M>::write(message, end);
+        start != nullptr && prefix == Prefix::kNone) {
+      const std::size_t size = distance(start, end);
+      if (limits.max_depth != 0 && size - 1 < limits.max_encoded_size &&
+          !failed(out.make_room(size))) {
+        out.append(out, start, size);
+        return size;
+      }
+    }
+  }
   using Writer = std::conditional_t<kSmallCode, ExactWriter, ScratchWriter>;
   return encode_with<Writer>(table_of<M, typename Writer::Operation>(), bytes_of(message), out,
                              prefix, limits);

@@ -7,13 +7,14 @@
 // - `kBackward`: the order in which it wants the pieces.
 // - `Operation`: its tables; `Encoding<Out>`, or `PlainTables` for no hot code.
 // - `number(at, tag, value)`: a varint or fixed-size field, or an empty payload.
-// - `text(at, tag, data, size, is_utf8)` and `packed(at, tag, type, data, count)`.
+// - `text(at, tag, data, size, is_utf8)` and `packed(at, tag, type, data, count)`: nothing if
+// empty.
 // - `raw(at, data, size)`: unknown fields.
-// - `nested(at, tag, child, body)`: a sub-message, whose fields `body(at)` writes.
+// - `nested(at, tag, body)`: a sub-message, whose fields `body(at)` writes.
 // - `fail(code)`.
-// - `flag<tag>(at, byte)`: a `bool`. Only for `Encoding<Out>`.
 //
-// Throughout, `depth` is the number of levels still allowed below the message at hand.
+// A `FastOut` has more. Throughout, `depth` is the number of levels still allowed below the message
+// at hand.
 #pragma once
 
 #include <concepts>
@@ -26,13 +27,29 @@
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 
-/// The sub-message that an `Out` is about to be given.
-struct Child {
-  const Table& table;
-  const Byte* message;
+/// Where a message stands. The outermost has no tag.
+struct Place {
+  std::uint32_t tag;
   std::uint32_t depth;
-  bool is_shared;  ///< Then it may come again, at the same address.
 };
+
+/// Messages that lie side by side, in one field.
+struct Elements {
+  const Byte* first;
+  std::size_t count;
+};
+
+/// An `Out` whose tables have hot code. It also has:
+///
+/// - `ready(at)`: due at least once in `kWritesWhenReady` fields, which need not look for room.
+/// - `position(at)`: the bytes so far.
+/// - `remember(at, box, place, before)`: notes the field that a shared box has just made.
+/// - `recall(at, box, place)`: writes that field again and moves `at`, or returns false.
+/// - `flag<tag>(at, byte)`: a `bool`.
+template <class Out>
+concept FastOut = !std::same_as<typename Out::Operation, PlainTables>;
+
+inline constexpr std::size_t kWritesWhenReady = 16;
 
 /// Whether unknown fields hold groups nested past `depth`.
 XLAWIRE_NOINLINE inline bool nests_too_deep(Handle unknown, std::uint32_t depth) noexcept {
@@ -59,38 +76,58 @@ struct Encoder {
     [[nodiscard]] std::uint32_t number() const noexcept { return table.number(entry); }
     [[nodiscard]] std::size_t element_size() const noexcept { return table.element_size(entry); }
     [[nodiscard]] const Table& child() const noexcept { return table.child(entry); }
-    static bool is_untouched(const Byte* /*array*/) noexcept { return false; }
-    static Cursor put_child(Out& out, Cursor at, const Child& child,
-                            bool /*is_untouched*/) noexcept {
-      return put_message(out, at, child.table, child.message, child.depth);
-    }
   };
 
+  /// Writes the fields of the outermost message.
   XLAWIRE_INLINE static Cursor put_message(Out& out, Cursor at, const Table& table,
                                            const Byte* message, std::uint32_t depth) noexcept {
-    if constexpr (!std::same_as<typename Out::Operation, PlainTables>) {
-      const auto hot = extra_of<typename Out::Operation>(table);
-      if (hot != nullptr) return hot(out, at, message, depth, false);
+    if constexpr (FastOut<Out>) {
+      return extra_of<typename Out::Operation>(table)(out, at, {message, 1}, {0, depth}, table);
+    } else {
+      return put_by_table(out, at, table, message, depth);
     }
-    return put_by_table(out, at, table, message, depth);
   }
 
-  /// Needs a field that may be set.
+  /// What a table has in place of hot code.
+  XLAWIRE_NOINLINE static Cursor put_run(Out& out, Cursor at, Elements run, Place place,
+                                         const Table& table) noexcept {
+    for (const Byte* message = run.first + run.count * table.size; message != run.first;) {
+      message -= table.size;
+      at = out.nested(ready(out, at), place.tag, [&](Cursor inner) XLAWIRE_INLINE_LAMBDA {
+        return put_fields(out, inner, table, message, place.depth);
+      });
+    }
+    return ready(out, at);
+  }
+
+  /// The commonest kinds need no call. Without `Probes` it needs a field that may be set.
+  template <bool Probes = false>
   XLAWIRE_INLINE static Cursor put_entry(Out& out, Cursor at, const Table& table,
                                          const Entry& entry, const Byte* message,
                                          std::uint32_t depth) noexcept {
-    // Most numbers in XLA are plain `int64`s, which need no call.
-    if (!kSmallCode && entry.label() == Label::kPlain && entry.type() == FieldType::kInt64) {
-      return out.number(at, make_tag(table.number(entry), WireType::kVarint),
-                        load<std::uint64_t>(message + entry.offset));
+    if (!kSmallCode && entry.label() == Label::kPlain) {
+      using enum FieldType;
+      const auto put = [&]<FieldType Type>() XLAWIRE_INLINE_LAMBDA {
+        if (Probes && !may_be_set(message, {static_cast<std::uint16_t>(entry.offset),
+                                            is_number(Type) ? width_of(Type) : sizeof(Handle)}))
+          return at;
+        return ready(out, put_field(out, at, PlainField<Type>{{table, entry}}, message, depth));
+      };
+      if (entry.type() == kInt64) return put.template operator()<kInt64>();
+      if constexpr (FastOut<Out>) {
+        if (entry.type() == kMessage) return put.template operator()<kMessage>();
+        if (entry.type() == kString) return put.template operator()<kString>();
+        if (entry.type() == kInt32) return put.template operator()<kInt32>();
+      }
     }
+    if (Probes && !may_be_set(message, probe_of(entry))) return at;
     return put_any(out, at, table, entry, message, depth);
   }
 
   XLAWIRE_NOINLINE static Cursor put_any(Out& out, Cursor at, const Table& table,
                                          const Entry& entry, const Byte* message,
                                          std::uint32_t depth) noexcept {
-    return put_field(out, at, AnyField{table, entry}, message, depth);
+    return ready(out, put_field(out, at, AnyField{table, entry}, message, depth));
   }
 
   XLAWIRE_INLINE static Cursor put_unknown(Out& out, Cursor at, const Table& table,
@@ -109,26 +146,46 @@ struct Encoder {
       return at;
     }
     const Byte* values = message + entry.offset;
-    if (!is_array(field.label())) return put_value(out, at, field, values, depth, false);
+    if (!is_array(field.label())) return put_value(out, at, field, values, depth);
 
     values = handle_at(values).data();
     const std::size_t count = size_of(values);
-    if (field.label() == Label::kPacked) {
-      const std::uint32_t tag = make_tag(field.number(), WireType::kLengthDelimited);
-      return count == 0 ? at : out.packed(at, tag, field.type(), values, count);
+    const std::uint32_t tag = make_tag(field.number(), WireType::kLengthDelimited);
+    if (field.label() == Label::kPacked) return out.packed(at, tag, field.type(), values, count);
+    if constexpr (FastOut<Out>) {
+      if (holds_message_in_place(field.label(), field.type()) && depth != 0) {
+        const Table& child = field.child();
+        return extra_of<typename Out::Operation>(child)(out, at, {values, count}, {tag, depth - 1},
+                                                        child);
+      }
     }
-    const bool is_untouched = field.is_untouched(values);
     const std::size_t width = field.element_size();
     for (std::size_t step = 0; step != count; ++step) {
       const std::size_t index = Out::kBackward ? count - 1 - step : step;
-      at = put_value(out, at, field, values + index * width, depth, is_untouched);
+      at = ready(out, put_value(out, at, field, values + index * width, depth));
     }
     return at;
   }
 
  private:
+  template <FieldType Type>
+  struct PlainField : AnyField {
+    static constexpr Label label() noexcept { return Label::kPlain; }
+    static constexpr FieldType type() noexcept { return Type; }
+  };
+
+  XLAWIRE_INLINE static Cursor ready([[maybe_unused]] Out& out, Cursor at) noexcept {
+    if constexpr (FastOut<Out>) return out.ready(at);
+    return at;
+  }
+
   XLAWIRE_NOINLINE static Cursor put_by_table(Out& out, Cursor at, const Table& table,
                                               const Byte* message, std::uint32_t depth) noexcept {
+    return put_fields(out, at, table, message, depth);
+  }
+
+  XLAWIRE_INLINE static Cursor put_fields(Out& out, Cursor at, const Table& table,
+                                          const Byte* message, std::uint32_t depth) noexcept {
     if (Out::kBackward) at = put_unknown(out, at, table, message, depth);
     for_each_set_field<Out::kBackward>(table, message,
                                        [&](const Entry& entry) XLAWIRE_INLINE_LAMBDA {
@@ -146,29 +203,52 @@ struct Encoder {
 
   template <class F>
   XLAWIRE_INLINE static Cursor put_value(Out& out, Cursor at, const F& field, const Byte* value,
-                                         std::uint32_t depth, bool is_untouched) noexcept {
+                                         std::uint32_t depth) noexcept {
     const std::uint32_t tag = make_tag(field.number(), wire_type_of(field.type()));
     if (is_number(field.type())) return out.number(at, tag, load_number(field.type(), value));
     if (is_text(field.type())) {
       const Handle text = handle_at(value);
-      if (text.size() == 0) return field.label() == Label::kPlain ? at : out.number(at, tag, 0);
-      return out.text(at, tag, text.data(), text.size(), field.type() == FieldType::kString);
+      if (field.label() != Label::kPlain && text.size() == 0) return out.number(at, tag, 0);
+      return out.text(at, tag, text.data(), size_of(text.data()),
+                      field.type() == FieldType::kString);
     }
 
     if (depth == 0) [[unlikely]] {
       out.fail(ErrorCode::kTooDeep);
       return at;
     }
-    bool is_shared = false;
-    if (!field.entry.holds_message_in_place()) {
-      is_shared = handle_at(value).has(Handle::kShared);
-      value = handle_at(value).data();
-      if (value == nullptr) return out.number(at, tag, 0);
+    const Place place{tag, depth - 1};
+    if (holds_message_in_place(field.label(), field.type())) {
+      return put_child(out, at, field.child(), value, place);
     }
-    const Child child{field.child(), value, depth - 1, is_shared};
-    return out.nested(at, tag, child, [&](Cursor inner) XLAWIRE_INLINE_LAMBDA {
-      return F::put_child(out, inner, child, is_untouched);
-    });
+    const Handle box = handle_at(value);
+    if (XLAWIRE_UNLIKELY(!box.has_node())) return out.number(at, tag, 0);
+    if constexpr (FastOut<Out>) {
+      if (out.recall(at, box, place)) [[likely]] {
+        return at;
+      }
+      if (box.has(Handle::kShared)) return put_shared(out, at, field.child(), box, place);
+    }
+    return put_child(out, at, field.child(), box.data(), place);
+  }
+
+  XLAWIRE_INLINE static Cursor put_child(Out& out, Cursor at, const Table& table,
+                                         const Byte* message, Place place) noexcept {
+    if constexpr (FastOut<Out>) {
+      return extra_of<typename Out::Operation>(table)(out, at, {message, 1}, place, table);
+    } else {
+      return out.nested(at, place.tag, [&](Cursor inner) XLAWIRE_INLINE_LAMBDA {
+        return put_by_table(out, inner, table, message, place.depth);
+      });
+    }
+  }
+
+  XLAWIRE_NOINLINE static Cursor put_shared(Out& out, Cursor at, const Table& table, Handle box,
+                                            Place place) noexcept {
+    const std::size_t before = out.position(at);
+    at = put_child(out, at, table, box.data(), place);
+    out.remember(at, box, place, before);
+    return at;
   }
 };
 

@@ -40,6 +40,7 @@ class ExactWriter {
 
   Cursor text(Cursor at, std::uint32_t tag, const Byte* data, std::size_t size,
               bool is_utf8) noexcept {
+    if (size == 0) return at;
     if (is_utf8 && room_ != kSizeMax && find_invalid_utf8(data, data + size) != data + size) {
       fail(ErrorCode::kInvalidUtf8);
     }
@@ -48,6 +49,7 @@ class ExactWriter {
 
   Cursor packed(Cursor at, std::uint32_t tag, FieldType type, const Byte* numbers,
                 std::size_t count) noexcept {
+    if (count == 0) return at;
     const Cursor before = at;
     const std::size_t width = width_of(type);
     if (is_varint(type)) {
@@ -66,7 +68,7 @@ class ExactWriter {
   }
 
   template <class Body>
-  Cursor nested(Cursor at, std::uint32_t tag, const Child& /*child*/, Body body) noexcept {
+  Cursor nested(Cursor at, std::uint32_t tag, Body body) noexcept {
     const Cursor after = body(at);
     return number(after, tag, after - at);
   }

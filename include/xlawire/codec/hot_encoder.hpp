@@ -13,14 +13,25 @@
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 
-/// The tables of an encode carry a function for each message that has straight code.
+/// The tables of an encode carry a function that writes a run of their message, each with its tag
+/// and length, and leaves the `Out` ready.
 template <class Out>
 struct Encoding {
-  using Extra = typename Out::Cursor (*)(Out&, typename Out::Cursor, const Byte* message,
-                                         std::uint32_t depth, bool is_untouched) noexcept;
+  using Extra = typename Out::Cursor (*)(Out&, typename Out::Cursor, Elements, Place,
+                                         const Table&) noexcept;
   template <class M>
   static consteval Extra extra();
 };
+
+/// Writes one field of a `ColdList`.
+template <class Out>
+XLAWIRE_NOINLINE typename Out::Cursor put_cold(Out& out, typename Out::Cursor at,
+                                               const Table& table, std::size_t index,
+                                               const Byte* message, std::uint32_t depth) noexcept {
+  if (index == table.count) return Encoder<Out>::put_unknown(out, at, table, message, depth);
+  return Encoder<Out>::template put_entry<true>(out, at, table, table.entries[index], message,
+                                                depth);
+}
 
 /// For a message with hot fields: inlines those, and tests all the others at once.
 template <class Out, class M>
@@ -29,23 +40,42 @@ class HotEncoder {
   using General = Encoder<Out>;
 
  public:
-  /// `is_untouched` is for an element of an array that is as the decoder left it.
-  static Cursor put(Out& out, Cursor at, const Byte* message, std::uint32_t depth,
-                    bool is_untouched) noexcept {
-    return put(out, at, message, depth, is_untouched, std::make_index_sequence<kHot.size()>());
+  static Cursor put_run(Out& out, Cursor at, Elements run, Place place,
+                        const Table& /*table*/) noexcept {
+    if (Layout<M>::kChildCount != 0 && place.depth == 0) [[unlikely]] {
+      return General::put_run(out, at, run, place, table());
+    }
+    // Only an array has more than one element, and so a prefix.
+    const bool is_untouched = KeepsColdList<M> && run.count > 1 && !is_touched(run.first);
+    at = out.ready(at);
+    for (const Byte* message = run.first + run.count * kSize; message != run.first;) {
+      message -= kSize;
+
+      if constexpr (kSize > kMaxUnrolled)
+        look_ahead(message, std::make_index_sequence<kHot.size()>());
+      ColdList cold = cold_fields_of<M>(table(), message, is_untouched);
+      if (!cold.is_usable()) [[unlikely]] {
+        at = General::put_run(out, at, {message, 1}, place, table());
+        continue;
+      }
+      at = out.ready(out.nested(at, place.tag, [&](Cursor inner) XLAWIRE_INLINE_LAMBDA {
+        inner = put_cold_from<kHot.back()>(out, inner, message, place.depth, cold);
+        return put_fields(out, inner, message, place.depth, cold,
+                          std::make_index_sequence<kHot.size()>());
+      }));
+    }
+    return at;
   }
 
  private:
   static constexpr auto& kHot = Layout<M>::kHot;
-  static constexpr std::size_t kCount = Layout<M>::kCount;
-  using ColdBits = std::array<std::uint64_t, Layout<M>::kWords>;
+  static constexpr std::size_t kSize = sizeof(typename Layout<M>::Struct);
 
   static const Table& table() noexcept { return table_of<M, Encoding<Out>>(); }
 
   template <std::size_t Index>
   struct KnownField {
     using F = FieldAt<M, Index>;
-    static constexpr bool kIsMessage = F::kType == FieldType::kMessage;
     const Entry& entry = Layout<M>::kEntries[Index];
 
     static constexpr Label label() noexcept { return F::kLabel; }
@@ -56,36 +86,28 @@ class HotEncoder {
       return sizeof(Handle);
     }
     XLAWIRE_INLINE static const Table& child() noexcept {
-      if constexpr (kIsMessage) return table_of<typename F::Value, Encoding<Out>>();
+      if constexpr (F::kType == FieldType::kMessage)
+        return table_of<typename F::Value, Encoding<Out>>();
       return table();
-    }
-    XLAWIRE_INLINE static bool is_untouched(const Byte* array) noexcept {
-      return kIsMessage && !is_touched(array);
-    }
-    XLAWIRE_INLINE static Cursor put_child(Out& out, Cursor at, const Child& child,
-                                           [[maybe_unused]] bool is_untouched) noexcept {
-      if constexpr (kIsMessage) {
-        if constexpr (!Layout<typename F::Value>::kHot.empty()) {
-          return HotEncoder<Out, typename F::Value>::put(out, at, child.message, child.depth,
-                                                         is_untouched);
-        }
-      }
-      return General::put_message(out, at, child.table, child.message, child.depth);
     }
   };
 
+  /// The CPU does not foresee a walk that goes backwards and skips most lines. Before an array's
+  /// start lies, as a rule, the array that comes next.
+  template <std::size_t... Hot>
+  XLAWIRE_INLINE static void look_ahead(const Byte* message,
+                                        std::index_sequence<Hot...> /*hot*/) noexcept {
+    constexpr std::ptrdiff_t kAhead = 6 * kSize;
+    constexpr std::array kLines{-1, Layout<M>::kProbes[kHot[Hot]].offset / 64 ...};
+    ((kLines[Hot] == kLines[Hot + 1] ? void()
+                                     : prefetch(message, 64 * kLines[Hot + 1] + 32 - kAhead)),
+     ...);
+  }
+
   template <std::size_t... Step>
-  XLAWIRE_INLINE static Cursor put(Out& out, Cursor at, const Byte* message, std::uint32_t depth,
-                                   bool is_untouched,
-                                   std::index_sequence<Step...> /*steps*/) noexcept {
-    ColdBits cold{};
-    if (has_cold_fields<M>(message, is_untouched)) [[unlikely]] {
-      at = General::put_unknown(out, at, table(), message, depth);
-      if constexpr (kHot.size() != kCount) {
-        for (std::size_t i = 0; i != cold.size(); ++i) cold[i] = Layout<M>::kSetFields[i](message);
-      }
-    }
-    at = put_cold<kHot.back() + 1, kCount>(out, at, message, depth, cold);
+  XLAWIRE_INLINE static Cursor put_fields(Out& out, Cursor at, const Byte* message,
+                                          std::uint32_t depth, ColdList& cold,
+                                          std::index_sequence<Step...> /*steps*/) noexcept {
     ((at = put_hot<kHot.size() - 1 - Step>(out, at, message, depth, cold)), ...);
     return at;
   }
@@ -93,40 +115,24 @@ class HotEncoder {
   /// Writes a hot field, and the cold ones between it and the hot one before.
   template <std::size_t Hot>
   XLAWIRE_INLINE static Cursor put_hot(Out& out, Cursor at, const Byte* message,
-                                       std::uint32_t depth, const ColdBits& cold) noexcept {
+                                       std::uint32_t depth, ColdList& cold) noexcept {
     constexpr std::size_t kIndex = kHot[Hot];
     constexpr Probe kProbe = Layout<M>::kProbes[kIndex];
-    if (may_be_set(message, kProbe))
+    if (XLAWIRE_LIKELY(may_be_set(message, kProbe))) {
       at = General::put_field(out, at, KnownField<kIndex>(), message, depth);
-    constexpr std::size_t kFirstCold = Hot == 0 ? 0 : kHot[Hot - 1] + 1;
-    return put_cold<kFirstCold, kIndex>(out, at, message, depth, cold);
-  }
-
-  /// Writes those fields from `First` to before `End` that have their bit in `cold`.
-  template <std::size_t First, std::size_t End>
-  XLAWIRE_INLINE static Cursor put_cold(Out& out, Cursor at, const Byte* message,
-                                        std::uint32_t depth, const ColdBits& cold) noexcept {
-    if constexpr (First == End) {
-      return at;
-    } else {
-      constexpr std::size_t kWord = (kCount - End) / 64;
-      constexpr std::size_t kLowest = (kCount - End) % 64;
-      constexpr std::size_t kTaken = std::min(End - First, 64 - kLowest);
-      const std::uint64_t mask = cold[kWord] & ((~std::uint64_t{0} >> (64 - kTaken)) << kLowest);
-      if (mask != 0) [[unlikely]] {
-        at = put_bits(out, at, message, depth, kWord, mask);
-      }
-      return put_cold<First, End - kTaken>(out, at, message, depth, cold);
     }
+    if constexpr ((Hot + 1) % kWritesWhenReady == 0) at = out.ready(at);
+    constexpr std::size_t kFirstCold = Hot == 0 ? 0 : kHot[Hot - 1] + 1;
+    if constexpr (kFirstCold != kIndex)
+      at = put_cold_from<kFirstCold>(out, at, message, depth, cold);
+    return at;
   }
 
-  XLAWIRE_NOINLINE static Cursor put_bits(Out& out, Cursor at, const Byte* message,
-                                          std::uint32_t depth, std::size_t word,
-                                          std::uint64_t mask) noexcept {
-    for_each_bit<true>(table().entries + (kCount - 1 - 64 * word), mask, [&](const Entry& entry) {
-      at = General::put_any(out, at, table(), entry, message, depth);
-      return true;
-    });
+  template <std::size_t First>
+  XLAWIRE_INLINE static Cursor put_cold_from(Out& out, Cursor at, const Byte* message,
+                                             std::uint32_t depth, ColdList& cold) noexcept {
+    while (XLAWIRE_UNLIKELY(cold.has_any_from(First)))
+      at = put_cold(out, at, table(), cold.pop(), message, depth);
     return at;
   }
 };
@@ -137,10 +143,14 @@ class OptionsEncoder {
   using Cursor = typename Out::Cursor;
 
  public:
-  static Cursor put(Out& out, Cursor at, const Byte* message, std::uint32_t depth,
-                    bool /*is_untouched*/) noexcept {
-    at = Encoder<Out>::put_unknown(out, at, table_of<M, Encoding<Out>>(), message, depth);
-    return put_before<Layout<M>::kCount>(out, at, message, depth, Group<Layout<M>::kCount>());
+  static Cursor put_run(Out& out, Cursor at, Elements run, Place place,
+                        const Table& table) noexcept {
+    if (run.count != 1) return Encoder<Out>::put_run(out, at, run, place, table);
+    return out.ready(out.nested(at, place.tag, [&](Cursor inner) XLAWIRE_INLINE_LAMBDA {
+      inner = Encoder<Out>::put_unknown(out, inner, table, run.first, place.depth);
+      return put_before<Layout<M>::kCount>(out, inner, run.first, place.depth,
+                                           Group<Layout<M>::kCount>());
+    }));
   }
 
  private:
@@ -152,6 +162,7 @@ class OptionsEncoder {
   XLAWIRE_NOINLINE static Cursor put_before(Out& out, Cursor at, const Byte* message,
                                             std::uint32_t depth,
                                             std::index_sequence<Step...> /*steps*/) noexcept {
+    at = out.ready(at);
     ((at = put_option<End - 1 - Step>(out, at, message, depth)), ...);
     constexpr std::size_t kLeft = End - sizeof...(Step);
     if constexpr (kLeft != 0) at = put_before<kLeft>(out, at, message, depth, Group<kLeft>());
@@ -178,7 +189,7 @@ class OptionsEncoder {
 
   XLAWIRE_NOINLINE static Cursor put_number(Out& out, Cursor at, std::uint32_t tag,
                                             std::uint64_t value) noexcept {
-    return out.number(at, tag, value);
+    return out.ready(out.number(at, tag, value));
   }
 };
 
@@ -187,11 +198,11 @@ template <class M>
 consteval typename Encoding<Out>::Extra Encoding<Out>::extra() {
   static_assert(Out::kBackward);
   if constexpr (!Layout<M>::kHot.empty()) {
-    return &HotEncoder<Out, M>::put;
+    return &HotEncoder<Out, M>::put_run;
   } else if constexpr (Layout<M>::kOptionalCount >= 32) {
-    return &OptionsEncoder<Out, M>::put;
+    return &OptionsEncoder<Out, M>::put_run;
   } else {
-    return nullptr;
+    return &Encoder<Out>::put_run;
   }
 }
 

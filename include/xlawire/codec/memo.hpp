@@ -7,25 +7,26 @@
 #include <cstdint>
 
 #include "xlawire/base/bytes.hpp"
+#include "xlawire/storage/handle.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 
-/// A cache from nodes to values, where a new node pushes out an old one. It starts with one slot in
+/// A cache from boxes to values, where a new box pushes out an old one. It starts with one slot in
 /// use and widens as it fills, so that a small message does not pay for clearing it all.
 template <class Value>
 class Memo {
  public:
-  Memo() noexcept { nodes_[0] = nullptr; }
+  Memo() noexcept { boxes_[0] = 0; }
 
-  XLAWIRE_INLINE const Value* find(const Byte* node) const noexcept {
-    const std::size_t slot = slot_of(node);
-    return nodes_[slot] == node ? &values_[slot] : nullptr;
+  XLAWIRE_INLINE const Value* find(Handle box) const noexcept {
+    const std::size_t slot = slot_of(box);
+    return boxes_[slot] == box.bits() ? &values_[slot] : nullptr;
   }
 
-  XLAWIRE_INLINE void insert(const Byte* node, const Value& value) noexcept {
+  XLAWIRE_INLINE void insert(Handle box, const Value& value) noexcept {
     if (inserts_left_-- == 0) widen();
-    const std::size_t slot = slot_of(node);
-    nodes_[slot] = node;
+    const std::size_t slot = slot_of(box);
+    boxes_[slot] = box.bits();
     values_[slot] = value;
   }
 
@@ -33,21 +34,21 @@ class Memo {
   static constexpr std::size_t kSlots = kSmallCode ? 16 : 512;
   static constexpr std::size_t kFewSlots = std::min<std::size_t>(kSlots, 64);
 
-  XLAWIRE_INLINE std::size_t slot_of(const Byte* node) const noexcept {
-    const auto address = static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(node));
+  XLAWIRE_INLINE std::size_t slot_of(Handle box) const noexcept {
+    const auto address = static_cast<std::uint32_t>(box.bits());
     return ((address * 0x9e3779b1U) >> 23) & mask_;
   }
 
   XLAWIRE_NOINLINE void widen() noexcept {
     const std::size_t slots = mask_ == 0 ? kFewSlots : kSlots;
-    std::fill_n(nodes_.begin(), slots, nullptr);
+    std::fill_n(boxes_.begin(), slots, 0);
     mask_ = slots - 1;
     inserts_left_ = slots == kSlots ? kSizeMax : slots / 2;
   }
 
   std::size_t mask_ = 0;
   std::size_t inserts_left_ = 0;
-  std::array<const Byte*, kSlots> nodes_;
+  std::array<std::uintptr_t, kSlots> boxes_;
   std::array<Value, kSlots> values_;
 };
 

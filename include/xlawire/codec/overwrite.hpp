@@ -12,6 +12,7 @@
 
 #include "xlawire/codec/table.hpp"
 #include "xlawire/wire/field.hpp"
+#include "xlawire/wire/packed.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 
@@ -114,7 +115,11 @@ XLAWIRE_NOINLINE inline bool clear_fields(const Table& table, const ClearMember*
     if (field == nullptr || wire_type_of(token.tag) != wire_type_of(field->type())) continue;
     const ByteSpan payload(field->type() == FieldType::kMessage ? p - token.value : p, p);
     const ClearMember clear = clearers[field - table.entries];
-    if (clear != nullptr && !clear(message + field->offset, payload, old)) return false;
+    if (clear == nullptr) {
+      p = skip_short_fields(p, end, token.tag).first;
+    } else if (!clear(message + field->offset, payload, old)) {
+      return false;
+    }
   }
   return true;
 }

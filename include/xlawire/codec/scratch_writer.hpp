@@ -45,101 +45,117 @@ class ScratchWriter {
       take(piece->data, piece->size);
   }
 
-  XLAWIRE_INLINE Cursor number(Cursor at, std::uint32_t tag, std::uint64_t value) noexcept {
-    at = with_room(at, 0);
+  XLAWIRE_INLINE Cursor ready(Cursor at) noexcept { return at >= floor_ ? at : next_chunk(at); }
+
+  XLAWIRE_INLINE static Cursor number(Cursor at, std::uint32_t tag, std::uint64_t value) noexcept {
     const WireType type = wire_type_of(tag);
     if (type == WireType::kFixed32) {
       store_little(at -= 4, static_cast<std::uint32_t>(value));
     } else if (type == WireType::kFixed64) {
       store_little(at -= 8, value);
     } else {
-      at = value < (1 << 28) ? prepend_padded_varint(at, value) : prepend_long(at, value);
+      at = prepend_padded_varint(at, value);
     }
     return prepend(at, tag);
   }
 
   template <std::uint32_t Tag>
-  XLAWIRE_INLINE Cursor flag(Cursor at, Byte value) noexcept {
-    if constexpr (varint_size(Tag) != 2) return number(at, Tag, value);
-    at = with_room(at, 0) - 3;
-    store_little(at, two_byte_varint(Tag));
-    at[2] = value;
-    return at;
+  XLAWIRE_INLINE static Cursor flag(Cursor at, Byte value) noexcept {
+    *--at = value;
+    return prepend_padded_varint(at, Tag);
   }
 
   XLAWIRE_INLINE Cursor text(Cursor at, std::uint32_t tag, const Byte* data, std::size_t size,
                              bool is_utf8) noexcept {
-    bool is_ascii = false;
-    if (size <= kMaxPaddedCopy) [[likely]] {
-      at = with_room(at, size) - size;
-      is_ascii = copy_padded(at, data, size);
-    } else {
-      at = with_room(raw(at, data, size), 0);
+    if (XLAWIRE_LIKELY(size - 1 < kShort && (copy_padded(at - size, data, size) || !is_utf8))) {
+      return short_header(at - size, tag, size);
     }
-    if (is_utf8 && !is_ascii) [[unlikely]] {
-      check_utf8(data, size);
-    }
-    return prepend(prepend(at, size), tag);
+    return any_text(at, tag, data, size, is_utf8);
   }
 
   XLAWIRE_INLINE Cursor packed(Cursor at, std::uint32_t tag, FieldType type, const Byte* numbers,
                                std::size_t count) noexcept {
-    if (!is_varint(type) || count >= kFewestForKernel) {
-      const std::size_t before = position(at);
-      return close(bulk(at, type, numbers, count), tag, before);
+    if (type == FieldType::kBool && count - 1 < kHeaderOnly) [[likely]] {
+      store(at - kHeaderOnly, load<std::uint64_t>(numbers + count - kHeaderOnly));
+      return short_header(at - count, tag, count);
     }
-    Cursor end = at = with_room(at, kFewestForKernel * kMaxVarintSize);
+    if (type == FieldType::kBool || !is_varint(type) ||
+        XLAWIRE_UNLIKELY(count - 1 >= kShort / kMaxVarintSize)) {
+      return any_packed(at, tag, type, numbers, count);
+    }
+    const Byte* const end = at;
     do {
       at = prepend_padded_varint(at, load_number(type, numbers + --count * width_of(type)));
     } while (count != 0);
-    return prepend(prepend(at, distance(at, end)), tag);
+    return short_header(at, tag, distance(at, end));
   }
 
   XLAWIRE_NOINLINE Cursor raw(Cursor at, const Byte* data, std::size_t size) noexcept {
-    if (size < kSmallestReference)
-      return static_cast<Byte*>(std::memcpy(with_room(at, size) - size, data, size));
-    end_piece(at);
-    add_piece(data, size);
-    origin_ += size;
-    return at;
+    if (size < kSmallestReference) {
+      at = ready(at) - size;
+      std::memmove(at, data, size);  // After a failure a recalled field may lie here.
+    } else {
+      end_piece(at);
+      add_piece(data, size);
+      origin_ += size;
+    }
+    return ready(at);
   }
 
   template <class Body>
-  XLAWIRE_INLINE Cursor nested(Cursor at, std::uint32_t tag, const Child& child,
-                               Body body) noexcept {
-    if (child.is_shared) {
-      const Written* known = written_.find(child.message);
-      if (known != nullptr && known->depth <= child.depth) {
-        const std::size_t size = known->size;
-        const Byte* from = known->data;
-        at = with_room(at, size) - size;
-        copy_padded(at, from, size);
-        return prepend(prepend(at, size), tag);
-      }
-    }
+  XLAWIRE_INLINE Cursor nested(Cursor at, std::uint32_t tag, Body body) noexcept {
     const std::size_t before = position(at);
     at = body(at);
-    if (child.is_shared) {
-      // Only if it lies in one piece.
-      const std::size_t size = position(at) - before;
-      if (size <= std::min(distance(at, top_), kSmallestReference) && size != 0) {
-        written_.insert(child.message, {at, static_cast<std::uint32_t>(size), child.depth});
-      }
+    const std::size_t size = position(at) - before;
+
+    if (XLAWIRE_UNLIKELY(tag - 1 >= 0x7f || size >= (1 << 14))) return any_header(at, tag, size);
+    at = prepend_padded_varint(at, size) - 1;
+    *at = static_cast<Byte>(tag);
+    return at;
+  }
+
+  void remember(Cursor at, Handle box, Place place, std::size_t before) noexcept {
+    const std::size_t size = position(at) - before;
+    // Only if it lies in one piece.
+    if (size > std::min(distance(at, top_), kSmallestReference)) return;
+    written_.insert(
+        box, {at + size, static_cast<std::uint32_t>(size - varint_size(place.tag)), place.depth});
+  }
+
+  XLAWIRE_INLINE bool recall(Cursor& at, Handle box, Place place) noexcept {
+    const Written* known = written_.find(box);
+    if (XLAWIRE_UNLIKELY(known == nullptr || known->depth > place.depth)) return false;
+    const Byte* const end = known->end;
+    const std::size_t size = known->size;
+    if (XLAWIRE_LIKELY(size <= kStride)) {
+      copy_stride(at, end);
+      at -= size;
+    } else if (XLAWIRE_LIKELY(size <= kShort)) {
+#pragma GCC unroll 4
+      for (std::size_t done = 0; done < kShort; done += kStride) copy_stride(at - done, end - done);
+      at -= size;
+    } else {
+      at = raw(at, end - size, size);
     }
-    return close(at, tag, before);
+    at = prepend(at, place.tag);
+    return true;
   }
 
   XLAWIRE_COLD void fail(ErrorCode code) noexcept {
     if (!failed(error_)) error_ = code;
   }
 
-  Cursor length(Cursor at, std::size_t size) noexcept { return prepend(with_room(at, 0), size); }
+  static Cursor length(Cursor at, std::size_t size) noexcept { return prepend(at, size); }
 
  private:
-  /// Below every cursor that `with_room` returns there is room for this much more: a tag, a number
-  /// and the padding that copies overwrite.
-  static constexpr std::size_t kSlack = 48;
+  /// The longest payload that is written without a look at the room.
+  static constexpr std::size_t kShort = 127;
+  static constexpr std::size_t kStride = 2 * kChunkSize;
   static constexpr std::size_t kSmallestReference = 2048;
+  /// The room below every cursor that `ready` returns: for the short fields, then a header and the
+  /// padding that copies overwrite.
+  static constexpr std::size_t kSlack = (kWritesWhenReady + 1) * (kShort + kMaxTokenSize) + kStride;
+  static_assert(kSmallestReference <= kSlack);
 
   struct Piece {
     const Byte* data;
@@ -147,10 +163,17 @@ class ScratchWriter {
     const Piece* next;
   };
   struct Written {
-    const Byte* data;
-    std::uint32_t size;
+    const Byte* end;
+    std::uint32_t size;  ///< With the length, but not the tag.
     std::uint32_t depth;
   };
+
+  /// Copies the bytes before `from` to before `to`.
+  XLAWIRE_INLINE static void copy_stride(Byte* to, const Byte* from) noexcept {
+    const auto low = load<Chunk>(from - kStride);
+    store(to - kChunkSize, load<Chunk>(from - kChunkSize));
+    store(to - kStride, low);
+  }
 
   /// For tags and lengths, whose long forms are not worth inlining.
   XLAWIRE_INLINE static Cursor prepend(Cursor at, std::uint64_t value) noexcept {
@@ -163,14 +186,40 @@ class ScratchWriter {
     return prepend_padded_varint(at, value);
   }
 
-  XLAWIRE_INLINE Cursor close(Cursor at, std::uint32_t tag, std::size_t before) noexcept {
-    at = with_room(at, 0);
-    return prepend(prepend(at, position(at) - before), tag);
+  XLAWIRE_INLINE static Cursor short_header(Cursor at, std::uint32_t tag,
+                                            std::size_t size) noexcept {
+    *--at = static_cast<Byte>(size);
+    return prepend(at, tag);
+  }
+  /// The outermost message has no tag, and no header.
+  XLAWIRE_NOINLINE static Cursor any_header(Cursor at, std::uint32_t tag,
+                                            std::size_t size) noexcept {
+    return tag == 0 ? at : prepend(prepend(at, size), tag);
   }
 
-  /// Needs `size <= kSmallestReference`.
-  XLAWIRE_INLINE Cursor with_room(Cursor at, std::size_t size) noexcept {
-    return at - floor_ >= static_cast<std::ptrdiff_t>(size) ? at : next_chunk(at);
+  XLAWIRE_NOINLINE Cursor any_text(Cursor at, std::uint32_t tag, const Byte* data, std::size_t size,
+                                   bool is_utf8) noexcept {
+    if (size == 0) return at;
+    bool is_ascii = false;
+    if (size <= kMaxPaddedCopy) {
+      at = ready(at) - size;
+      is_ascii = copy_padded(at, data, size);
+      at = ready(at);
+    } else {
+      at = raw(at, data, size);
+    }
+    if (is_utf8 && !is_ascii && find_invalid_utf8(data, data + size) != data + size) {
+      fail(ErrorCode::kInvalidUtf8);
+    }
+    return prepend(prepend(at, size), tag);
+  }
+
+  XLAWIRE_NOINLINE Cursor any_packed(Cursor at, std::uint32_t tag, FieldType type,
+                                     const Byte* numbers, std::size_t count) noexcept {
+    if (count == 0) return at;
+    const std::size_t before = position(at);
+    at = bulk(at, type, numbers, count);
+    return any_header(at, tag, position(at) - before);
   }
 
   Cursor open(Byte* chunk, std::size_t size, std::size_t written) noexcept {
@@ -204,12 +253,7 @@ class ScratchWriter {
     pieces_ = ::new (memory) Piece{data, size, pieces_};
   }
 
-  XLAWIRE_NOINLINE void check_utf8(const Byte* data, std::size_t size) noexcept {
-    if (find_invalid_utf8(data, data + size) != data + size) fail(ErrorCode::kInvalidUtf8);
-  }
-
-  XLAWIRE_NOINLINE Cursor bulk(Cursor at, FieldType type, const Byte* numbers,
-                               std::size_t count) noexcept {
+  Cursor bulk(Cursor at, FieldType type, const Byte* numbers, std::size_t count) noexcept {
     const std::size_t width = width_of(type);
     if (type == FieldType::kBool ||
         (!is_varint(type) && std::endian::native == std::endian::little)) {
@@ -241,7 +285,7 @@ class ScratchWriter {
   ErrorCode error_ = ErrorCode::kNone;
   Arena arena_;
   Memo<Written> written_;
-  std::array<Byte, 4096> first_;
+  std::array<Byte, 4096 + kSlack> first_;
 };
 
 }  // namespace xlawire::inline XLAWIRE_ABI::detail

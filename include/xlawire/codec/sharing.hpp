@@ -35,29 +35,32 @@ class SharingTable {
   static constexpr std::size_t kSlots = kSmallCode ? 128 : 1024;
 
   SharingTable(ByteSpan input, std::uint32_t max_depth) noexcept
-      : end_(input.data() + input.size()),
+      : first_(input.data() + std::min(input.size(), kChunkSize)),
         rereads_left_(input.size()),
         root_child_depth_(max_depth - 1) {
     constexpr std::size_t kSmallestInput = 256;
-    first_ = input.data() + (input.size() < kSmallestInput ? input.size() : kChunkSize);
     if (input.size() < kSmallestInput) return;
+    largest_ = kMaxEncoding;
     const std::size_t slots = std::min(std::bit_floor(input.size() / 16), kSlots);
     mask_ = slots - 1;
     std::fill_n(nodes_.begin(), slots, nullptr);
   }
 
-  /// Needs `size != 0`. A box in the outermost message comes only once, and is quicker to edit if
-  /// it is not shared.
+  /// A box in the outermost message comes only once, and is quicker to edit if it is not shared.
+  [[nodiscard]] XLAWIRE_INLINE bool accepts_padded(std::size_t size,
+                                                   std::uint32_t depth) const noexcept {
+    return size - 1 < largest_ && depth != root_child_depth_;
+  }
   [[nodiscard]] bool accepts(const Byte* encoding, std::size_t size,
                              std::uint32_t depth) const noexcept {
-    return size <= kMaxEncoding && encoding >= first_ && depth != root_child_depth_;
+    return encoding >= first_ && accepts_padded(size, depth);
   }
 
   /// Call before a shared node's encoding is decoded again. That may lead to more of the same at
   /// every level below, so sharing ends once as much as the whole input has been read twice.
   void note_reread(std::size_t size) noexcept {
     rereads_left_ -= std::min(size, rereads_left_);
-    if (rereads_left_ == 0) first_ = end_;
+    if (rereads_left_ == 0) largest_ = 0;
   }
 
   /// Where the node for an accepted encoding is, or belongs.
@@ -82,7 +85,7 @@ class SharingTable {
 
  private:
   const Byte* first_;  // Leaves padding before every accepted encoding.
-  const Byte* end_;
+  std::size_t largest_ = 0;
   std::size_t rereads_left_;
   std::uint32_t root_child_depth_;
   std::size_t mask_ = 0;

@@ -70,6 +70,7 @@ class SinkWriter {
 
   Cursor text(Cursor at, std::uint32_t tag, const Byte* data, std::size_t size,
               bool is_utf8) noexcept {
+    if (size == 0) return at;
     if (is_utf8 && pass_ == Pass::kCheck && find_invalid_utf8(data, data + size) != data + size) {
       fail(ErrorCode::kInvalidUtf8);
     }
@@ -78,6 +79,7 @@ class SinkWriter {
 
   Cursor packed(Cursor at, std::uint32_t tag, FieldType type, const Byte* numbers,
                 std::size_t count) noexcept {
+    if (count == 0) return at;
     const std::size_t size = packed_size(type, numbers, count);
     at = number(at, tag, size);
     if (pass_ != Pass::kWrite) return advance(at, size);
@@ -106,7 +108,7 @@ class SinkWriter {
   }
 
   template <class Body>
-  Cursor nested(Cursor at, std::uint32_t tag, const Child& /*child*/, Body body) noexcept {
+  Cursor nested(Cursor at, std::uint32_t tag, Body body) noexcept {
     if (failed(error_)) return at;
     if (pass_ != Pass::kWrite) {
       const std::size_t size = measure(body);

@@ -31,12 +31,12 @@ class SizeCounter {
 
   XLAWIRE_INLINE static Cursor text(Cursor at, std::uint32_t tag, const Byte* /*data*/,
                                     std::size_t size, bool /*is_utf8*/) noexcept {
-    return delimited(at, tag, size);
+    return size == 0 ? at : delimited(at, tag, size);
   }
 
   XLAWIRE_INLINE static Cursor packed(Cursor at, std::uint32_t tag, FieldType type,
                                       const Byte* numbers, std::size_t count) noexcept {
-    return delimited(at, tag, packed_size(type, numbers, count));
+    return count == 0 ? at : delimited(at, tag, packed_size(type, numbers, count));
   }
 
   static Cursor raw(Cursor at, const Byte* /*data*/, std::size_t size) noexcept {
@@ -44,14 +44,21 @@ class SizeCounter {
   }
 
   template <class Body>
-  XLAWIRE_INLINE Cursor nested(Cursor at, std::uint32_t tag, const Child& child,
-                               Body body) noexcept {
-    if (child.is_shared) {
-      if (const std::size_t* known = sizes_.find(child.message)) return delimited(at, tag, *known);
-    }
+  XLAWIRE_INLINE static Cursor nested(Cursor at, std::uint32_t tag, Body body) noexcept {
     const std::size_t size = body(0);
-    if (child.is_shared) sizes_.insert(child.message, size);
-    return delimited(at, tag, size);
+    return tag == 0 ? size : delimited(at, tag, size);
+  }
+
+  XLAWIRE_INLINE static Cursor ready(Cursor at) noexcept { return at; }
+  static std::size_t position(Cursor at) noexcept { return at; }
+
+  void remember(Cursor at, Handle box, Place place, std::size_t before) noexcept {
+    sizes_.insert(box, at - before - quick_size(place.tag));
+  }
+  XLAWIRE_INLINE bool recall(Cursor& at, Handle box, Place place) const noexcept {
+    const std::size_t* known = sizes_.find(box);
+    if (known != nullptr) at += quick_size(place.tag) + *known;
+    return known != nullptr;
   }
 
   static void fail(ErrorCode /*code*/) noexcept {}

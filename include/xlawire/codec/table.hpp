@@ -16,6 +16,11 @@
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 
+/// Whether each value is a struct, not a handle to one.
+constexpr bool holds_message_in_place(Label label, FieldType type) noexcept {
+  return type == FieldType::kMessage && (label == Label::kAlways || label == Label::kRepeated);
+}
+
 /// One field. A small-code build packs it into six bytes, as entries are half of its flash.
 struct [[gnu::packed]] alignas(kSmallCode ? 2 : 4) Entry {
   /// From here on, `number_bits` counts on to the index of a spare entry that holds the number.
@@ -42,10 +47,8 @@ struct [[gnu::packed]] alignas(kSmallCode ? 2 : 4) Entry {
     return offset + (label() == Label::kCase ? kOneofPayloadSize : value_size());
   }
 
-  /// Whether each value is a struct, not a handle to one.
   [[nodiscard]] constexpr bool holds_message_in_place() const noexcept {
-    return type() == FieldType::kMessage &&
-           (label() == Label::kAlways || label() == Label::kRepeated);
+    return detail::holds_message_in_place(label(), type());
   }
 
   /// The field's handle in `message`, or null if it has none or another case is held.
@@ -86,6 +89,7 @@ struct TableExtras {
   const char* const* field_names;
   /// Each gives one bit for each of 64 fields, from the last: clear only if the field is unset.
   const SetFields* set_fields;
+  const bool* hot;
   /// For each field number below `indexed`, one more than the field's index; 0 if there is none.
   const std::uint16_t* index;
   std::uint32_t indexed;
@@ -103,6 +107,9 @@ struct Table : std::conditional_t<kSmallCode, NoTableExtras, TableExtras> {
   [[nodiscard]] XLAWIRE_INLINE std::uint32_t number(const Entry& field) const noexcept {
     if (!kSmallCode || field.number_bits < Entry::kLongNumber) return field.number_bits;
     return load_spare(entries[field.number_bits - Entry::kLongNumber]);
+  }
+  [[nodiscard]] std::size_t index_of(const Entry& field) const noexcept {
+    return static_cast<std::size_t>(&field - entries);
   }
   [[nodiscard]] const Table& child(const Entry& field) const noexcept {
     return *children[field.child];
@@ -146,6 +153,16 @@ const char* name_of([[maybe_unused]] const T& table, [[maybe_unused]] const Entr
     return nullptr;
   } else {
     return table.field_names[&field - table.entries];
+  }
+}
+
+template <std::derived_from<Table> T>
+XLAWIRE_INLINE bool is_hot([[maybe_unused]] const T& table,
+                           [[maybe_unused]] std::size_t index) noexcept {
+  if constexpr (kSmallCode) {
+    return false;
+  } else {
+    return table.hot[index];
   }
 }
 
@@ -298,7 +315,7 @@ struct Layout<M, TypeList<Fields...>> {
         return NoTableExtras();
       } else {
         return TableExtras{Described<M>::kList.name, Self::kNames.data(), Self::kSetFields.data(),
-                           Self::kIndex.data(), Self::kIndex.size()};
+                           Self::kIsHot.data(),      Self::kIndex.data(), Self::kIndex.size()};
       }
     };
     return {extras(Layout()), kTableEntries.data(), children,

@@ -14,7 +14,7 @@
 #include "xlawire/base/bytes.hpp"
 #include "xlawire/storage/node.hpp"
 #include "xlawire/storage/poison.hpp"
-#include "xlawire/storage/small_cache.hpp"
+#include "xlawire/storage/small_heap.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 
@@ -27,6 +27,7 @@ struct alignas(kNodeAlignment) Block {
   Block* next = nullptr;
   std::size_t owners = 0;       ///< Atomic; in the first block.
   Block* kept_alive = nullptr;  ///< Another arena that this one owns a count on.
+  std::uint32_t ticket = 0;     ///< Of its `Lot`.
 
   Byte* begin() noexcept { return reinterpret_cast<Byte*>(this + 1); }
   Byte* end() noexcept { return reinterpret_cast<Byte*>(this) + size; }
@@ -43,22 +44,22 @@ inline void advise_huge_pages([[maybe_unused]] void* memory,
 #endif
 }
 
-inline Block* allocate_block(std::size_t size) noexcept {
-  const bool huge = size >= kHugePage;
-  void* memory =
-      huge ? ::operator new(size, std::align_val_t{kHugePage}, std::nothrow) : allocate_bytes(size);
+XLAWIRE_INLINE Block* allocate_block(std::size_t size) noexcept {
+  if (size < kHugePage) {
+    const Lot lot = allocate_lot(align_node(size));
+    return lot.memory == nullptr ? nullptr
+                                 : ::new (lot.memory) Block{.size = size, .ticket = lot.ticket};
+  }
+  void* memory = ::operator new(size, std::align_val_t{kHugePage}, std::nothrow);
   if (memory == nullptr) return nullptr;
   advise_huge_pages(memory, size);
   return ::new (memory) Block{.size = size};
 }
 
-inline void free_block(Block* block) noexcept {
+XLAWIRE_INLINE void free_block(Block* block) noexcept {
   unpoison(block, block->size);
-  if (block->size >= kHugePage) {
-    ::operator delete(block, std::align_val_t{kHugePage});
-  } else {
-    free_bytes(block, block->size);
-  }
+  if (block->size < kHugePage) return free_lot({reinterpret_cast<Byte*>(block), block->ticket});
+  ::operator delete(block, std::align_val_t{kHugePage});
 }
 
 /// Keeps large free blocks, which `malloc` would hand back to the system and then fault in again.
@@ -84,7 +85,7 @@ class BlockCache {
   }
 
   /// Keeps the block in place of the oldest ones, or frees it.
-  void give(Block* block) noexcept {
+  XLAWIRE_NOINLINE void give(Block* block) noexcept {
     if (block->size < kSmallestBlock || block->size > kMaxBytes || !try_lock()) {
       return free_block(block);
     }
@@ -130,11 +131,11 @@ inline Block* acquire_block(std::size_t size) noexcept {
 }
 
 /// Gives up an arena's blocks. Returns the arena that it kept alive, if any.
-XLAWIRE_NOINLINE inline Block* release_blocks(Block* first) noexcept {
+inline Block* release_blocks(Block* first) noexcept {
   Block* kept_alive = first->kept_alive;
   for (Block* block = first; block != nullptr;) {
     Block* next = block->next;
-    block_cache.give(block);
+    block->size < BlockCache::kSmallestBlock ? free_block(block) : block_cache.give(block);
     block = next;
   }
   return kept_alive;
@@ -151,7 +152,7 @@ inline void retain_arena(Block* arena) noexcept {
   __atomic_fetch_add(&arena->owners, 1, __ATOMIC_RELAXED);
 }
 
-inline void release_arena(Block* arena) noexcept {
+XLAWIRE_NOINLINE inline void release_arena(Block* arena) noexcept {
   // A sole owner races with nobody, and saves the locked instruction.
   while (arena != nullptr && (__atomic_load_n(&arena->owners, __ATOMIC_ACQUIRE) == 1 ||
                               __atomic_sub_fetch(&arena->owners, 1, __ATOMIC_ACQ_REL) == 0)) {

@@ -89,7 +89,7 @@ class Box {
     Byte* node = detail::allocate_growable(memory, 1, sizeof(T));
     if (node == nullptr) return nullptr;
     handle_ = detail::own(node, Handle::kEdited);
-    return ::new (node) T(std::forward<Value>(value)...);
+    return detail::construct<T>(node, std::forward<Value>(value)...);
   }
 
   Handle handle_;

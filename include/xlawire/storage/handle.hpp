@@ -26,8 +26,8 @@ class Handle {
   static constexpr std::uintptr_t kShared = 2;
   /// A box whose struct may hold owners.
   static constexpr std::uintptr_t kEdited = 4;
-  /// On a string, a hint from the decoder to the encoder about the struct around it.
-  static constexpr std::uintptr_t kOnlyHot = kEdited;
+  /// A string whose prefix lists the rare fields of the struct around it.
+  static constexpr std::uintptr_t kHasList = kEdited;
 
   constexpr Handle() = default;
   explicit Handle(const Byte* data, std::uintptr_t flags = 0) noexcept
@@ -39,6 +39,9 @@ class Handle {
   }
   void set(std::uintptr_t flags) noexcept { bits_ |= flags; }
 
+  [[nodiscard]] constexpr bool has_node() const noexcept { return bits_ > kFlags; }
+  [[nodiscard]] constexpr std::uintptr_t bits() const noexcept { return bits_; }
+
   /// Null if there is no node.
   [[nodiscard]] Byte* data() const noexcept { return reinterpret_cast<Byte*>(bits_ & ~kFlags); }
 
@@ -48,7 +51,7 @@ class Handle {
 
   /// Moves out: returns an owner, and leaves this empty.
   Handle take() noexcept {
-    if (kHasHeap && bits_ > kFlags && !has(kOwner)) become_owner();
+    if (kHasHeap && has_node() && !has(kOwner)) become_owner();
     return std::exchange(*this, Handle());
   }
 
@@ -70,7 +73,7 @@ class Handle {
   }
 
   XLAWIRE_NOINLINE static void release_node(Byte* node) noexcept {
-    if (is_on_heap(node)) {
+    if (XLAWIRE_LIKELY(is_on_heap(node))) {
       free_heap_node(node);
     } else {
       release_arena(arena_of(node));

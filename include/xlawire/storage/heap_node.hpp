@@ -7,32 +7,38 @@
 #include "xlawire/base/bytes.hpp"
 #include "xlawire/storage/block.hpp"
 #include "xlawire/storage/node.hpp"
-#include "xlawire/storage/small_cache.hpp"
+#include "xlawire/storage/small_heap.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI {
 namespace detail {
 
-/// An empty node with a prefix and `bytes` bytes, a multiple of eight; null if there is no memory.
-/// A small one has its whole size in its header, where an arena's node has its block.
-XLAWIRE_INLINE Byte* allocate_heap_node(std::size_t bytes) noexcept {
-  const std::size_t size = kWithPrefix + bytes;
-  Byte* memory = nullptr;
-  std::uint64_t header_bits = size | static_cast<std::uint64_t>(Origin::kHeap);
-  if (size < BlockCache::kSmallestBlock) [[likely]] {
-    memory = static_cast<Byte*>(allocate_bytes(size));
-  } else if (Block* block = acquire_block(sizeof(Block) + size)) {
-    unpoison(memory = block->begin(), size);
-    header_bits = static_cast<std::uint64_t>(Origin::kOwnBlock);
-  }
-  if (memory == nullptr) return nullptr;
-  set_header(memory + kWithPrefix, 0, header_bits);
-  return memory + kWithPrefix;
+XLAWIRE_NOINLINE inline Byte* allocate_own_block(std::size_t size) noexcept {
+  Block* block = acquire_block(sizeof(Block) + size);
+  if (block == nullptr) return nullptr;
+  unpoison(block->begin(), size);
+  return block->begin();
+}
+
+/// A growable node of `bytes` bytes, a multiple of eight; null if there is no memory. A small one
+/// has its ticket in its header, where an arena's node has its block.
+XLAWIRE_INLINE Byte* allocate_heap_node(std::size_t size, std::size_t capacity,
+                                        std::size_t bytes) noexcept {
+  bytes += kWithPrefix;
+  const bool is_small = bytes < BlockCache::kSmallestBlock;
+  const Lot lot =
+      XLAWIRE_LIKELY(is_small) ? allocate_lot(bytes) : Lot{allocate_own_block(bytes), 0};
+  if (XLAWIRE_UNLIKELY(lot.memory == nullptr)) return nullptr;
+  Byte* data = lot.memory + kWithPrefix;
+  set_prefix(data, capacity);
+  set_header(data, size,
+             lot.ticket | kGrowable | std::uint64_t(is_small ? Origin::kHeap : Origin::kOwnBlock));
+  return data;
 }
 
 XLAWIRE_INLINE void free_heap_node(Byte* data) noexcept {
   Byte* memory = data - kWithPrefix;
-  if (origin_of(data) == Origin::kHeap) {
-    free_bytes(memory, static_cast<std::size_t>(header_of(data) & kBlockMask));
+  if (XLAWIRE_LIKELY(origin_of(data) == Origin::kHeap)) {
+    free_lot({memory, static_cast<std::uint32_t>(header_of(data) & kBlockMask)});
   } else {
     block_cache.give(reinterpret_cast<Block*>(memory) - 1);
   }
@@ -45,7 +51,7 @@ XLAWIRE_INLINE void free_heap_node(Byte* data) noexcept {
 inline void release_free_memory() noexcept {
   if constexpr (kHasHeap) {
     detail::block_cache.clear();
-    if constexpr (detail::kCachesSmall) detail::small_cache.clear();
+    if constexpr (detail::kHasSmallHeap) detail::small_heap.clear();
   }
 }
 

@@ -79,17 +79,17 @@ Memory heap_for() noexcept {
   return Memory::heap();
 }
 
-/// An empty node of `bytes` bytes with room for `capacity` elements; null if there is no memory.
-inline Byte* allocate_growable(Memory memory, std::size_t capacity, std::size_t bytes) noexcept {
-  if (bytes > kMaxNodeBytes) return nullptr;
-  Byte* data = nullptr;
-  if (kHasHeap && memory.is_heap()) {
-    data = allocate_heap_node(align_node(bytes));
-  } else if (Byte* start = memory.buffer().allocate(kWithPrefix + align_node(bytes))) {
-    set_header(data = start + kWithPrefix, 0, static_cast<std::uint64_t>(Origin::kBuffer));
-  }
-  if (data != nullptr) make_growable(data, capacity);
-  return data;
+/// A node of `bytes` bytes with room for `capacity` elements; null if there is no memory.
+XLAWIRE_INLINE Byte* allocate_growable(Memory memory, std::size_t capacity, std::size_t bytes,
+                                       std::size_t size = 0) noexcept {
+  if (XLAWIRE_UNLIKELY(bytes > kMaxNodeBytes)) return nullptr;
+  if (kHasHeap && XLAWIRE_LIKELY(memory.is_heap()))
+    return allocate_heap_node(size, capacity, align_node(bytes));
+  Byte* start = memory.buffer().allocate(kWithPrefix + align_node(bytes));
+  if (start == nullptr) return nullptr;
+  set_header(start + kWithPrefix, size, static_cast<std::uint64_t>(Origin::kBuffer));
+  make_growable(start + kWithPrefix, capacity);
+  return start + kWithPrefix;
 }
 
 /// Doubling keeps a run of appends linear.

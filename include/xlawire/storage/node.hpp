@@ -10,8 +10,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <new>
+#include <utility>
 
 #include "xlawire/base/bytes.hpp"
+#include "xlawire/wire/chunk.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 
@@ -94,6 +97,18 @@ alignas(kNodeAlignment) inline constexpr std::array<Byte, Size> kZeros{};
 template <class T>
 const T& default_value() noexcept {
   return *reinterpret_cast<const T*>(kZeros<std::bit_ceil(sizeof(T))>.data());
+}
+
+/// Zeroes a default message in a way that starts quickly.
+template <class T, class... Arguments>
+XLAWIRE_INLINE T* construct(void* to, Arguments&&... arguments) {
+  if constexpr (sizeof...(Arguments) == 0 && std::is_aggregate_v<T> &&
+                requires { &T::unknown_fields; }) {
+    zero_struct<sizeof(T)>(static_cast<Byte*>(to));
+    return static_cast<T*>(to);
+  } else {
+    return ::new (to) T(std::forward<Arguments>(arguments)...);
+  }
 }
 
 }  // namespace xlawire::inline XLAWIRE_ABI::detail

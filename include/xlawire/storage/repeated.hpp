@@ -168,7 +168,13 @@ class Repeated {
   void push_back(T&& value) { emplace_back(std::move(value)); }
   template <class... Arguments>
   T& emplace_back(Arguments&&... arguments) {
-    if (size() < capacity()) return place_back(std::forward<Arguments>(arguments)...);
+    if (size() < capacity()) [[likely]] {
+      return place_back(std::forward<Arguments>(arguments)...);
+    }
+    if (sizeof...(Arguments) == 0 || !handle_) {
+      detail::or_throw(make_room(Memory::heap(), handle_ ? 1 : kFirstCapacity));
+      return place_back(std::forward<Arguments>(arguments)...);
+    }
     // Made first, since the arguments may refer to the elements that are about to move.
     detail::or_throw(push_back(Memory::heap(), T(std::forward<Arguments>(arguments)...)));
     return back();
@@ -205,6 +211,9 @@ class Repeated {
   }
 
  private:
+  /// What the first of a run of appends makes room for.
+  static constexpr size_type kFirstCapacity = 4;
+
   static T* elements(Handle handle) noexcept { return reinterpret_cast<T*>(handle.data()); }
 
   static constexpr void drop(Handle handle) noexcept {
@@ -241,7 +250,8 @@ class Repeated {
     Byte* const node = handle_.data();
     if (node == nullptr) __builtin_unreachable();  // Or GCC warns at -O3.
     const size_type count = detail::size_of(node);
-    T* element = ::new (elements(handle_) + count) T(std::forward<Arguments>(arguments)...);
+    T* element =
+        detail::construct<T>(elements(handle_) + count, std::forward<Arguments>(arguments)...);
     detail::set_size(node, count + 1);
     return *element;
   }
@@ -268,14 +278,21 @@ class Repeated {
 
   template <class R>
   void fill_from(R& values) {
-    if constexpr (std::ranges::sized_range<R>) reserve(std::ranges::size(values));
     if constexpr (kHoldsNumbers && std::constructible_from<std::span<const T>, R&>) {
-      if (!handle_) return;
-      std::memcpy(data(), std::ranges::data(values), capacity() * sizeof(T));
-      detail::set_size(handle_.data(), capacity());
+      copy_numbers(std::span<const T>(values));
     } else {
+      if constexpr (std::ranges::sized_range<R>) reserve(std::ranges::size(values));
       for (auto&& value : values) emplace_back(value);
     }
+  }
+
+  void copy_numbers(std::span<const T> numbers) {
+    if (numbers.empty()) return;
+    Byte* node = detail::allocate_growable(detail::heap_for<T>(), numbers.size(),
+                                           numbers.size_bytes(), numbers.size());
+    detail::or_throw(node != nullptr);
+    handle_ = detail::own(node);
+    std::memcpy(node, numbers.data(), numbers.size_bytes());
   }
 
   // Moves `values`, which are not part of this array, to before `position`.

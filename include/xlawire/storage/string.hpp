@@ -123,7 +123,7 @@ class BasicString {
     return count <= capacity() || rebuild(memory, count, view(), {});
   }
   [[nodiscard]] bool assign(Memory memory, View text) noexcept {
-    return write(memory, 0, text, text.size());
+    return handle_ ? write(memory, 0, text, text.size()) : create(memory, text);
   }
   [[nodiscard]] bool append(Memory memory, View text) noexcept {
     return write(memory, size(), text, detail::grown_capacity(size(), text.size()));
@@ -261,6 +261,17 @@ class BasicString {
     if (text.size() > capacity() - kept) return rebuild(memory, grown, View(data(), kept), text);
     if (!text.empty()) std::memmove(chars() + kept, text.data(), text.size());
     shrink(kept + text.size());
+    return true;
+  }
+
+  XLAWIRE_NOINLINE bool create(Memory memory, View text) noexcept {
+    if (text.empty()) return true;
+    Byte* node = detail::allocate_growable(memory, text.size(),
+                                           detail::saturating_add(text.size(), 1), text.size());
+    if (node == nullptr) return false;
+    handle_ = detail::own(node);
+    node[text.size()] = 0;
+    std::memcpy(node, text.data(), text.size());
     return true;
   }
 

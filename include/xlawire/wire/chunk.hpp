@@ -26,6 +26,7 @@ struct Chunk {
   std::uint64_t operator[](std::size_t i) const noexcept { return words[i]; }
   friend Chunk operator|(Chunk a, Chunk b) noexcept { return {{a[0] | b[0], a[1] | b[1]}}; }
   friend Chunk operator&(Chunk a, Chunk b) noexcept { return {{a[0] & b[0], a[1] & b[1]}}; }
+
   friend Chunk operator^(Chunk a, Chunk b) noexcept { return {{a[0] ^ b[0], a[1] ^ b[1]}}; }
 };
 #endif
@@ -59,7 +60,7 @@ template <class Visit>
 XLAWIRE_INLINE Chunk fold_chunks(std::size_t size, Visit visit) noexcept {
   constexpr auto kStep = static_cast<std::ptrdiff_t>(kChunkSize);
   const std::ptrdiff_t last = static_cast<std::ptrdiff_t>(size) - kStep;
-  const std::ptrdiff_t first = last & (last >> std::numeric_limits<std::ptrdiff_t>::digits);
+  const std::ptrdiff_t first = std::min<std::ptrdiff_t>(last, 0);
   Chunk sum = (visit(first) | visit(last)) & load<Chunk>(kTailMasks.data() + kStep + first);
   for (std::ptrdiff_t offset = kStep; offset < last; offset += kStep) sum = sum | visit(offset);
   return sum;
@@ -108,17 +109,15 @@ XLAWIRE_INLINE void copy_struct(Byte* to, const Byte* from) noexcept {
                    [=](std::size_t size) { std::memcpy(to, from, size); });
 }
 
-/// A quick hash of a run of at least one byte, from its size, start, middle and end. The high bits
-/// are the good ones.
+/// A quick hash of a run from its size, start, middle and end. The high bits are the good ones.
 XLAWIRE_INLINE std::uint64_t sample_padded(const Byte* p, std::size_t size) noexcept {
-  const std::size_t window = std::max<std::size_t>(size, 8);
-  const Byte* first = p + size - window;
-  const auto word = [=](std::size_t offset) {
-    return load_little<std::uint64_t>(first + offset) >> (8 * (window - size));
-  };
-  const std::uint64_t mixed =
-      word(0) + std::rotl(word((window - 8) / 2), 21) + std::rotl(word(window - 8), 43) + size;
-  return (mixed ^ (mixed >> 32)) * 0x9e3779b97f4a7c15;
+  const auto last = static_cast<std::ptrdiff_t>(size) - 8;
+  const std::ptrdiff_t first = std::min<std::ptrdiff_t>(last, 0);
+  const auto word = [](const Byte* at) { return load<std::uint64_t>(at); };
+  // In a short run these two are the same, so the bytes before it cancel.
+  const std::uint64_t front = word(p + first) ^ word(p + ((first + last) >> 1));
+  const std::uint64_t back = word(p + last) & word(kTailMasks.data() + kChunkSize + first);
+  return (std::rotl(front, 29) + back + size) * 0x9e3779b97f4a7c15;
 }
 
 }  // namespace xlawire::inline XLAWIRE_ABI::detail

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 #include "xlawire/base/bytes.hpp"
 #include "xlawire/wire/field.hpp"
@@ -15,23 +16,40 @@ namespace xlawire::inline XLAWIRE_ABI::detail {
 /// Fewer numbers than this do not repay a call to a kernel.
 inline constexpr std::size_t kFewestForKernel = 16;
 
+struct ShortField {
+  std::size_t header;  ///< The bytes of the tag and the length; zero if the length is too long.
+  std::size_t payload;
+};
+
+/// Reads three bytes, as a tag of one and a length of one or two.
+XLAWIRE_INLINE ShortField short_field_at(const Byte* p) noexcept {
+  if (p[1] < 0x80) return {2, p[1]};
+  return {p[2] < 0x80 ? 3U : 0U, two_byte_value(p + 1)};
+}
+
+/// Hops over the short fields with `tag` from `p` on. Returns where it stopped, and their number.
+XLAWIRE_INLINE std::pair<const Byte*, std::size_t> skip_short_fields(const Byte* p, const Byte* end,
+                                                                     std::uint32_t tag) noexcept {
+  std::size_t count = 0;
+  if (kSmallCode || tag >= 0x80 || wire_type_of(tag) != WireType::kLengthDelimited)
+    return {p, count};
+  for (; end - p >= 3 && *p == tag; ++count) {
+    const auto [header, payload] = short_field_at(p);
+    if (XLAWIRE_UNLIKELY(header == 0 || header + payload > distance(p, end))) break;
+    p += header + payload;
+    prefetch(p, 1024);  // Each hop waits for the one before.
+  }
+  return {p, count};
+}
+
 /// The number of well-formed fields with `tag` from `p` on.
 inline std::size_t count_run(const Byte* p, const Byte* end, std::uint32_t tag) noexcept {
-  const bool is_usual = tag < 0x80 && wire_type_of(tag) == WireType::kLengthDelimited;
   for (std::size_t count = 0;; ++count) {
-    if (!kSmallCode && is_usual && end - p >= 3) {
-      if (*p != tag && *p < 0x80) return count;
-      // No branch on the length's size: instructions lie on both sides of 128 bytes.
-      const std::size_t low = p[1];
-      const std::size_t high = p[2] & (0 - (low >> 7));
-      const std::size_t size = std::size_t{2} + (high << 7) + low - (low >> 7) * 127;
-      if (*p == tag && high < 0x80 && size <= distance(p, end)) [[likely]] {
-        p += size;
-        continue;
-      }
-    }
+    const auto [stop, skipped] = skip_short_fields(p, end, tag);
+    count += skipped;
+    if (stop == end || (*stop != tag && *stop < 0x80)) return count;
     WireField field;
-    if (p == end || failed(read_token(p, end, field)) || field.tag != tag) return count;
+    if (failed(read_token(p = stop, end, field)) || field.tag != tag) return count;
   }
 }
 

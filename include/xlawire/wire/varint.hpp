@@ -67,6 +67,17 @@ XLAWIRE_INLINE ErrorCode read_varint(const Byte*& p, const Byte* end, std::uint6
   return ErrorCode::kBadVarint;
 }
 
+/// The same where a byte below 0x80 is known to come before the end. False if it is too long.
+XLAWIRE_INLINE bool read_closed_varint(const Byte*& p, std::uint64_t& value) noexcept {
+  value = *p;
+#pragma GCC unroll 9
+  for (std::size_t i = 1; i != kMaxVarintSize; ++i) {
+    if (*p++ < 0x80) return true;
+    value += (std::uint64_t{*p} - 1) << (7 * i);  // Also takes away the top bit of the byte before.
+  }
+  return *p++ < 0x80;
+}
+
 // The next two work on a `std::uint64_t` or on a vector of them. They use masks and shifts, since
 // `pext` and `pdep` are very slow on AMD before Zen 3. Arguments go by reference because the way to
 // pass a wide vector by value depends on the instruction set.
@@ -74,11 +85,13 @@ XLAWIRE_INLINE ErrorCode read_varint(const Byte*& p, const Byte* end, std::uint6
 /// Turns eight varint bytes into the 56 bits that they carry.
 template <class Word>
 XLAWIRE_INLINE void gather_bits(Word& word) noexcept {
+  // Each step closes the gaps from below, so that the bits end up at the top.
   word &= ~kTopBits;
-  word -= (word & 0x7f007f007f007f00) >> 1;
-  const Word odd = word & 0x3fff00003fff0000;
-  word = (word ^ odd) | (odd >> 2);
-  word = (word & 0xffffffff) | ((word >> 32) << 28);
+  word += word & 0x007f007f007f007f;
+  const Word even = word & 0x0000ffff0000ffff;
+  word += (even << 1) + even;
+  const Word low = word & 0xffffffff;
+  word = (word + (low << 4) - low) >> 7;
 }
 
 /// Turns a number of at most 56 bits into eight bytes of seven.
@@ -111,9 +124,20 @@ XLAWIRE_INLINE std::size_t read_padded_varint(const Byte* p, std::uint64_t& valu
   return static_cast<std::size_t>(std::countr_zero(ends)) / 8 + 1;
 }
 
+/// For nine or ten bytes, as all negative numbers take.
+XLAWIRE_NOINLINE inline Byte* prepend_longest_varint(Byte* end, std::uint64_t value) noexcept {
+  Byte* start = end - 9 - (value >> 63);
+  std::uint64_t low = value & (~std::uint64_t{0} >> 8);
+  scatter_bits(low);
+  end[-1] = 1;
+  start[8] = static_cast<Byte>(value >> 56);
+  store_little(start, low | kTopBits);
+  return start;
+}
+
 /// Writes a varint that ends at `end`, and returns its start. May overwrite ten bytes before `end`.
 XLAWIRE_INLINE Byte* prepend_padded_varint(Byte* end, std::uint64_t value) noexcept {
-  if (value < 0x80) {
+  if (value < 0x80) [[likely]] {
     *--end = static_cast<Byte>(value);
     return end;
   }
@@ -122,19 +146,20 @@ XLAWIRE_INLINE Byte* prepend_padded_varint(Byte* end, std::uint64_t value) noexc
     return end - 2;
   }
   if (value < (1 << 28)) {
+    auto word = static_cast<std::uint32_t>(value + 3 * (value & 0x0fffc000));
+    word += word & 0x3f803f80;
     const bool is_short = value < (1 << 21);
-    scatter_bits(value);
-    store_little(end - 4, static_cast<std::uint32_t>(is_short ? value << 8 : value) | 0x808080);
+    store_little(end - 4, (is_short ? word << 8 : word) | 0x808080);
     return end - (is_short ? 3 : 4);
   }
-  const std::size_t size = varint_size(value);
-  if (size > 8) [[unlikely]] {
-    write_varint(end - size, value);
-  } else {
-    scatter_bits(value);
-    store_little(end - 8, (value << (64 - 8 * size)) | (kTopBits >> 8));
+  if (value >> 56 != 0) [[unlikely]] {
+    return prepend_longest_varint(end, value);
   }
-  return end - size;
+  scatter_bits(value);
+  if (value == 0) __builtin_unreachable();
+  const auto unused_bits = static_cast<unsigned>(std::countl_zero(value)) & 56;
+  store_little(end - 8, (value << unused_bits) | (kTopBits >> 8));
+  return end - 8 + unused_bits / 8;
 }
 
 }  // namespace xlawire::inline XLAWIRE_ABI::detail

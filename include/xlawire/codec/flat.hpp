@@ -1,0 +1,109 @@
+// Shortcuts for flat messages, such as the replies of XLA's service: numbers, and boxes of numbers.
+// They take a few dozen bytes, so an arena or a scratch writer would cost more than their fields.
+// On anything unusual each shortcut gives up, and the general code starts over.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include "xlawire/codec/table.hpp"
+#include "xlawire/wire/field.hpp"
+
+namespace xlawire::inline XLAWIRE_ABI::detail {
+
+template <class M, bool MayHaveBoxes = true, class List = FieldsOf<M>>
+struct Flat;
+
+template <class M, bool MayHaveBoxes, class... Fields>
+struct Flat<M, MayHaveBoxes, TypeList<Fields...>> {
+  /// Few enough for the length of a box to take one byte.
+  static constexpr std::size_t kMaxFields = 11;
+  /// With the padding that the last write may need.
+  static constexpr std::size_t kMaxEncoding = kMaxFields * (2 + 0x7f) + kMaxVarintSize;
+  static constexpr std::size_t kMaxMemory =
+      kMaxFields * (kWithPrefix + 8 * kMaxFields + sizeof(Handle));
+
+  static consteval bool is_flat() {
+    if constexpr (kSmallCode || sizeof...(Fields) > kMaxFields) {
+      return false;
+    } else {
+      return (is_flat<Fields>() && ...);
+    }
+  }
+
+  /// Fills a default message, and leaves a valid one if it gives up.
+  XLAWIRE_INLINE static bool read(M& message, const Byte* p, const Byte* end,
+                                  [[maybe_unused]] Memory memory) noexcept {
+    if (p != end && end[-1] >= 0x80) return false;
+    return (read_field<Fields>(message.*Fields::kMember, p, end, memory) && ...) && p == end;
+  }
+
+  /// Writes backwards, and returns the start or null.
+  XLAWIRE_INLINE static Byte* write(const M& message, Byte* at) noexcept {
+    if (handle_at(&message.unknown_fields)) return nullptr;
+    return write(message, at, std::index_sequence_for<Fields...>());
+  }
+
+ private:
+  template <class F>
+  static consteval bool is_flat() {
+    if constexpr (F::kLabel != Label::kPlain || F::kNumber > 15) {
+      return false;
+    } else if constexpr (F::kType == FieldType::kMessage && MayHaveBoxes) {
+      return Flat<typename F::Value, false>::is_flat();
+    } else {
+      return is_varint(F::kType);
+    }
+  }
+
+  template <class F>
+  static constexpr Byte kTag = make_tag(F::kNumber, wire_type_of(F::kType)) & 0x7f;
+
+  template <class F, class Member>
+  XLAWIRE_INLINE static bool read_field(Member& member, const Byte*& p, const Byte* end,
+                                        [[maybe_unused]] Memory memory) noexcept {
+    if (end - p < 2 || *p != kTag<F>) return true;
+    ++p;
+    if constexpr (F::kType == FieldType::kMessage) {
+      const std::size_t size = *p++;
+      if (size >= 0x80 || size > distance(p, end)) return false;
+      auto* child = member.mut(memory);
+      p += size;
+      return child != nullptr && Flat<typename F::Value, false>::read(*child, p - size, p, memory);
+    } else {
+      std::uint64_t value = 0;
+      if (!read_closed_varint(p, value)) return false;
+      store_number(F::kType, reinterpret_cast<Byte*>(&member), value);
+      return true;
+    }
+  }
+
+  template <std::size_t... Step>
+  XLAWIRE_INLINE static Byte* write([[maybe_unused]] const M& message, Byte* at,
+                                    std::index_sequence<Step...> /*steps*/) noexcept {
+    return (write_field<FieldAt<M, sizeof...(Step) - 1 - Step>>(message, at) && ...) ? at : nullptr;
+  }
+
+  template <class F>
+  XLAWIRE_INLINE static bool write_field(const M& message, Byte*& at) noexcept {
+    const auto& member = message.*F::kMember;
+    if constexpr (F::kType == FieldType::kMessage) {
+      if (!member) return true;
+      const Byte* const end = at;
+      at = Flat<typename F::Value, false>::write(*member, at);
+      if (at == nullptr) return false;
+      at[-1] = static_cast<Byte>(end - at);
+      --at;
+    } else {
+      const std::uint64_t value = load_number(F::kType, reinterpret_cast<const Byte*>(&member));
+      if (value == 0) return true;
+      at = prepend_padded_varint(at, value);
+    }
+    *--at = kTag<F>;
+    return true;
+  }
+};
+
+}  // namespace xlawire::inline XLAWIRE_ABI::detail
