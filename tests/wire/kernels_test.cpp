@@ -1,5 +1,6 @@
 // Each set of kernels that this CPU can run, the portable one too, against one plain reference.
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <iostream>
 #include <ostream>
@@ -42,10 +43,12 @@ class Kernel : public ::testing::TestWithParam<KernelSet> {
  protected:
   static const Kernels& kernels() { return *GetParam().kernels; }
 
-  /// Values of one byte, of ten, or of sizes mixed up to a bound.
+  /// Values of one byte, of ten, or of sizes mixed up to a bound: any, that of short varints, or
+  /// just above.
   std::vector<std::uint64_t> random_values(std::size_t count) {
-    const std::uint64_t style = random_() % 5;
-    const std::uint64_t fewest_dropped = style == 0 ? 57 : style == 1 ? random_() % 64 : 0;
+    const std::uint64_t style = random_() % 7;
+    const std::array<std::uint64_t, 7> dropped{57, random_() % 64, 0, 0, 0, 36, 35};
+    const std::uint64_t fewest_dropped = dropped.at(style);
     std::vector<std::uint64_t> values(count);
     for (std::uint64_t& value : values) {
       const std::uint64_t bits = random_() | std::uint64_t{1} << 63;

@@ -312,11 +312,12 @@ class Decoder {
   XLAWIRE_NOINLINE bool read_packed(FieldType type, Handle& array, const Token& token) noexcept {
     if (token.size() == 0) return true;
     const Byte* p = token.payload();
-    const std::size_t count = count_packed(type, p, token.end);
+    const std::size_t count = room_for_packed(type, p, token.end);
     if (count == 0) return fail(ErrorCode::kBadPackedField, token.end - 1);
     Byte* out = extend(array, count, width_of(type), true);
     if (!allocated(out, token.start)) return false;
     const ErrorCode code = detail::read_packed(type, p, token.end, out);
+    if (type == FieldType::kBool) set_size(array.data(), distance(array.data(), out));
     return check(code, p);
   }
 

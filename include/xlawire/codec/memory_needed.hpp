@@ -99,7 +99,7 @@ class MemoryCounter {
     }
     if (token.size() == 0) return 0;
     open(progress, *entry);
-    const std::size_t count = count_packed(entry->type(), at.p - token.size(), at.p);
+    const std::size_t count = room_for_packed(entry->type(), at.p - token.size(), at.p);
     if (count == 0) return fail(ErrorCode::kBadPackedField, at.p - 1);
     return array(kHeaderOnly, count, entry->value_size());
   }

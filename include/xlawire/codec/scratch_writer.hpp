@@ -265,6 +265,8 @@ class ScratchWriter {
       count -= taken;
       const Byte* from = numbers + count * width;
       std::size_t size = taken * width;
+      // The CPU does not foresee batches that come backwards.
+      for (std::size_t line = 0; line < size; line += 64) prefetch(from + line, -4096);
       if (is_varint(type)) {
         size =
             distance(batch.data(), best_kernels().write_varints(type, from, taken, batch.data()));

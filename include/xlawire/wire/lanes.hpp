@@ -1,6 +1,7 @@
 // The instruction sets that the kernels are compiled for. Each gives:
 //
 //   Words          64-bit lanes, with C++'s arithmetic operators
+//   Halves         the same bits as signed 32-bit lanes
 //   Octets         the same bits as signed bytes
 //   top_bits(p)    one bit for the top bit of each of `kKernelBlock` bytes
 //   run<kernel>    the kernel, compiled for the instruction set
@@ -20,6 +21,7 @@ inline constexpr std::size_t kKernelBlock = 64;
 /// Plain integers, on any CPU: the twin that the tests compare the others with.
 struct PortableLanes {
   using Words = std::uint64_t;
+  using Halves = std::int32_t;
   using Octets = std::int8_t;
 
   static constexpr bool is_supported() noexcept { return true; }
@@ -43,6 +45,7 @@ struct PortableLanes {
 
 struct Sse2Lanes : PortableLanes {
   using Words = Chunk;
+  using Halves [[gnu::vector_size(16)]] = std::int32_t;
   using Octets [[gnu::vector_size(16)]] = std::int8_t;
 
   static std::uint64_t top_bits(const Byte* p) noexcept {
@@ -55,6 +58,7 @@ struct Sse2Lanes : PortableLanes {
 
 struct Avx2Lanes {
   using Words [[gnu::vector_size(32)]] = std::uint64_t;
+  using Halves [[gnu::vector_size(32)]] = std::int32_t;
   using Octets [[gnu::vector_size(32)]] = std::int8_t;
 
   static bool is_supported() noexcept {
@@ -91,6 +95,7 @@ using WideLanes = Avx2Lanes;
 /// NEON has no instruction that gathers top bits; the portable product serves.
 struct NeonLanes : PortableLanes {
   using Words = Chunk;
+  using Halves [[gnu::vector_size(16)]] = std::int32_t;
   using Octets [[gnu::vector_size(16)]] = std::int8_t;
 };
 

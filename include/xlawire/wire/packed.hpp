@@ -64,10 +64,19 @@ inline std::size_t count_packed(FieldType type, const Byte* p, const Byte* end) 
   return static_cast<std::size_t>(std::count_if(p, end, [](Byte byte) { return byte < 0x80; }));
 }
 
-/// `out` needs room for `count_packed` elements. On failure `p` stands at the fault.
-inline ErrorCode read_packed(FieldType type, const Byte*& p, const Byte* end, Byte* out) noexcept {
+/// The same, or more: a `bool` takes one byte unless its varint is too long, so those need no
+/// count.
+inline std::size_t room_for_packed(FieldType type, const Byte* p, const Byte* end) noexcept {
+  if (!kSmallCode && type == FieldType::kBool && end[-1] < 0x80) return distance(p, end);
+  return count_packed(type, p, end);
+}
+
+/// Advances `out`, which needs room for `count_packed` elements. On failure `p` stands at the
+/// fault.
+inline ErrorCode read_packed(FieldType type, const Byte*& p, const Byte* end, Byte*& out) noexcept {
   if (!is_varint(type)) {
     copy_little(out, p, distance(p, end), width_of(type));
+    out += distance(p, end);
     return ErrorCode::kNone;
   }
   if constexpr (!kSmallCode) {

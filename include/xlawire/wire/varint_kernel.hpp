@@ -14,11 +14,11 @@
 #include "xlawire/base/bytes.hpp"
 #include "xlawire/wire/lanes.hpp"
 #include "xlawire/wire/scalar.hpp"
+#include "xlawire/wire/short_varints.hpp"
 #include "xlawire/wire/varint.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 
-inline constexpr std::size_t kVarintBatch = 128;
 /// With room for one block too many.
 using WordBatch = std::array<std::uint64_t, kVarintBatch + kKernelBlock + 8>;
 
@@ -60,68 +60,97 @@ XLAWIRE_INLINE std::size_t count_varints(const Byte* p, const Byte* end) noexcep
   return count;
 }
 
+/// Whether a block with these top bits holds no varint that is too long.
+constexpr bool are_valid(std::uint64_t tops) noexcept {
+  const std::uint64_t pairs = tops & (tops >> 1);
+  const std::uint64_t fours = pairs & (pairs >> 2);
+  return (fours & (fours >> 4) & (pairs >> 8)) == 0;
+}
+
+/// Calls `take(index, start)` on a batch of varints from the blocks that `suits` accepts, and on a
+/// few more places. Advances `p`, and returns their number.
+template <class Lanes, class Suits, class Take>
+XLAWIRE_INLINE std::size_t find_varints(const Byte*& p, const Byte* end, Suits suits,
+                                        Take take) noexcept {
+  std::size_t count = 0;
+  while (count < kVarintBatch && distance(p, end) >= kKernelBlock + 16) {
+    const std::uint64_t tops = Lanes::top_bits(p);
+    if (tops == 0 || !suits(tops)) break;
+    std::uint64_t starts = (~tops << 1) | 1;
+    const auto found = static_cast<std::size_t>(std::popcount(~tops));
+    // Eight at a time, so that the loop's end is easy to predict. The surplus is overwritten.
+    for (std::size_t i = count; i < count + found; i += 8) {
+#pragma GCC unroll 8
+      for (std::size_t k = 0; k < 8; ++k) {
+        take(i + k, p + std::countr_zero(starts));
+        starts &= starts - 1;
+      }
+    }
+    count += found;
+    p += 64 -
+         std::countl_zero(~tops);  // The last varint to start in this block is left to the next.
+  }
+  return count;
+}
+
 /// Reads varints into numbers of `type`, and advances `out`. Returns the start of a varint, from
 /// which the caller goes on: near the end or near one that is too long.
 template <class Lanes>
 XLAWIRE_INLINE const Byte* read_varints(FieldType type, const Byte* p, const Byte* end,
                                         Byte*& out) noexcept {
-  WordBatch lows;
-  WordBatch highs;
-  for (bool more = true; more;) {
-    std::size_t count = 0;
-    while (count < kVarintBatch && (more = distance(p, end) >= kKernelBlock + 16)) {
-      const std::uint64_t tops = Lanes::top_bits(p);
-      if (tops == 0) {
-        // Flags and small numbers: a block of one-byte varints.
-        if (count != 0) break;
-        with_constant_type(type, [&, to = out](auto constant) {
-          const auto block = load<std::array<Byte, kKernelBlock>>(p);
-          for (std::size_t i = 0; i < kKernelBlock; ++i)
-            store_number(constant, to + i * width_of(constant), block[i]);
-        });
-        p += kKernelBlock;
-        out += kKernelBlock * width_of(type);
-        continue;
-      }
-      const std::uint64_t pairs = tops & (tops >> 1);
-      const std::uint64_t fours = pairs & (pairs >> 2);
-      more = (fours & (fours >> 4) & (pairs >> 8)) == 0;  // Not ten in a row.
-      if (!more) break;
-      // The last varint to start in this block is left to the next.
-      const int last_end = 63 - std::countl_zero(~tops);
-      std::uint64_t starts = (~tops << 1) | 1;
-      const auto found = static_cast<std::size_t>(std::popcount(~tops));
-      // Eight at a time, so that the loop's end is easy to predict. The surplus is overwritten.
-      for (std::size_t i = count; i < count + found; i += 8) {
-#pragma GCC unroll 8
-        for (std::size_t k = 0; k < 8; ++k) {
-          const Byte* start = p + std::countr_zero(starts);
-          starts &= starts - 1;
-          lows[i + k] = load_little<std::uint64_t>(start);
-          highs[i + k] = load_little<std::uint16_t>(start + 8);
-        }
-      }
-      count += found;
-      p += last_end + 1;
-    }
-    for_each_lane<Lanes>(lows, highs, count, [](auto& low, auto& high) {
-      const auto ends = ~low & kTopBits;
-      // All ones if the varint has a ninth byte; a tenth counts only after a ninth's top bit.
-      const auto longer = 0 - (((ends - 1) & ~ends) >> 63);
-      const auto top = (high & 0x7f) | (high & (high >> 1) & 0x80);
-      low &= ends ^ (ends - 1);
-      gather_bits(low);
-      low |= (top << 56) & longer;
-    });
-    with_constant_type(type, [&, to = out](auto constant) {
-#pragma GCC unroll 4
-      for (std::size_t i = 0; i < count; ++i) {
-        store_number(constant, to + i * width_of(constant), lows[i]);
-      }
+  const auto put = [&](const auto& values, std::size_t count) XLAWIRE_INLINE_LAMBDA {
+    with_constant_type(type, [&, to = out](auto constant) XLAWIRE_INLINE_LAMBDA {
+      for_each_index(count, [&](std::size_t i) XLAWIRE_INLINE_LAMBDA {
+        store_number(constant, to + i * width_of(constant), values[i]);
+      });
     });
     out += count * width_of(type);
+  };
+  while (distance(p, end) >= kKernelBlock + 16) {
+    const std::uint64_t tops = Lanes::top_bits(p);
+    if (tops == 0) {
+      put(load<std::array<Byte, kKernelBlock>>(p), kKernelBlock);
+      p += kKernelBlock;
+    } else if (are_short(tops)) {
+      HalfBatch halves;
+      const std::size_t count = find_varints<Lanes>(
+          p, end, are_short,
+          [&](std::size_t i, const Byte* start) { halves[i] = load_little<std::uint32_t>(start); });
+      gather_halves<Lanes>(halves, count);
+      put(halves, count);
+    } else if (are_valid(tops)) {
+      WordBatch lows;
+      WordBatch highs;
+      const std::size_t count =
+          find_varints<Lanes>(p, end, are_valid, [&](std::size_t i, const Byte* start) {
+            lows[i] = load_little<std::uint64_t>(start);
+            highs[i] = load_little<std::uint16_t>(start + 8);
+          });
+      for_each_lane<Lanes>(lows, highs, count, [](auto& low, auto& high) {
+        const auto ends = ~low & kTopBits;
+        // All ones if the varint has a ninth byte; a tenth counts only after a ninth's top bit.
+        const auto longer = 0 - (((ends - 1) & ~ends) >> 63);
+        const auto top = (high & 0x7f) | (high & (high >> 1) & 0x80);
+        low &= ends ^ (ends - 1);
+        gather_bits(low);
+        low |= (top << 56) & longer;
+      });
+      put(lows, count);
+    } else {
+      break;
+    }
   }
   return p;
+}
+
+/// As `load_halves`.
+XLAWIRE_INLINE std::uint64_t load_halves_of(FieldType type, const Byte* numbers, std::size_t count,
+                                            HalfBatch& halves) noexcept {
+  std::uint64_t any = 0;
+  with_constant_type(type, [&](auto constant) XLAWIRE_INLINE_LAMBDA {
+    any = load_halves(constant, numbers, count, halves);
+  });
+  return any;
 }
 
 /// Leaves the first eight bytes of each number's varint in `lows`. In `highs` it leaves the other
@@ -160,6 +189,23 @@ XLAWIRE_INLINE void prepare_varints(FieldType type, const Byte* numbers, std::si
 template <class Lanes>
 XLAWIRE_INLINE Byte* write_varints(FieldType type, const Byte* numbers, std::size_t count,
                                    Byte* out) noexcept {
+  HalfBatch halves;
+  const std::uint64_t any = load_halves_of(type, numbers, count, halves);
+  if (any < 0x80) {
+    for_each_index(
+        count, [&](std::size_t i) XLAWIRE_INLINE_LAMBDA { out[i] = static_cast<Byte>(halves[i]); });
+    return out + count;
+  }
+  if (any < kShortVarintLimit) {
+    HalfBatch extras;
+    scatter_halves<Lanes>(halves, count, extras);
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < count; ++i) {
+      store_little(out + i, halves[i]);
+      out += extras[i];
+    }
+    return out + count;
+  }
   WordBatch lows;
   WordBatch highs;
   prepare_varints<Lanes>(type, numbers, count, lows, highs);
@@ -177,13 +223,24 @@ XLAWIRE_INLINE Byte* write_varints(FieldType type, const Byte* numbers, std::siz
 template <class Lanes>
 XLAWIRE_INLINE std::size_t size_varints(FieldType type, const Byte* numbers,
                                         std::size_t count) noexcept {
-  WordBatch lows;
-  WordBatch highs;
-  prepare_varints<Lanes>(type, numbers, count, lows, highs);
-  std::size_t size = 0;
+  HalfBatch halves;
+  const std::uint64_t any = load_halves_of(type, numbers, count, halves);
+  if (any < 0x80) return count;
+  auto size = static_cast<std::uint32_t>(count);
+  if (any < kShortVarintLimit) {
+    for_each_index(count, [&](std::size_t i) XLAWIRE_INLINE_LAMBDA {
+      const auto value = static_cast<std::int32_t>(halves[i]);
+      size += unsigned{value >= 1 << 7} + unsigned{value >= 1 << 14} + unsigned{value >= 1 << 21};
+    });
+    return size;
+  }
+  std::size_t total = 0;
+  with_constant_type(type, [&](auto constant) {
 #pragma GCC unroll 4
-  for (std::size_t i = 0; i < count; ++i) size += static_cast<std::size_t>(highs[i] >> 56);
-  return size;
+    for (std::size_t i = 0; i < count; ++i)
+      total += varint_size(load_number(constant, numbers + i * width_of(constant)));
+  });
+  return total;
 }
 
 }  // namespace xlawire::inline XLAWIRE_ABI::detail

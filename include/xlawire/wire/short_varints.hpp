@@ -1,0 +1,97 @@
+// Runs of varints of up to four bytes, as in most integer tensors. They take half the lanes and a
+// third of the steps that varints of any size do.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include "xlawire/base/bytes.hpp"
+#include "xlawire/wire/lanes.hpp"
+#include "xlawire/wire/scalar.hpp"
+
+namespace xlawire::inline XLAWIRE_ABI::detail {
+
+inline constexpr std::size_t kVarintBatch = 128;
+/// With room for one block too many.
+using HalfBatch = std::array<std::uint32_t, kVarintBatch + kKernelBlock + 8>;
+
+inline constexpr std::uint32_t kShortVarintLimit = 1 << 28;
+
+/// Calls `work(i)` for each index. Compilers vectorise the loop of a fixed length even at `-O2`.
+template <class Work>
+XLAWIRE_INLINE void for_each_index(std::size_t count, Work work) noexcept {
+  constexpr std::size_t kGroup = 32;
+  std::size_t i = 0;
+  for (; i + kGroup <= count; i += kGroup) {
+    for (std::size_t k = 0; k < kGroup; ++k) work(i + k);
+  }
+  for (; i < count; ++i) work(i);
+}
+
+/// Calls `work(lanes, index)` on the first `count` halves and a few more, some lanes at a time.
+template <class Lanes, class Work>
+XLAWIRE_INLINE void for_each_half(HalfBatch& halves, std::size_t count, Work work) noexcept {
+  using Halves = typename Lanes::Halves;
+  std::fill_n(&halves[count], 8, 0);
+  for (std::size_t i = 0; i < count; i += sizeof(Halves) / 4) {
+    Halves lanes;
+    std::memcpy(&lanes, &halves[i], sizeof lanes);
+    work(lanes, i);
+    std::memcpy(&halves[i], &lanes, sizeof lanes);
+  }
+}
+
+/// Whether a block with these top bits holds only short varints.
+constexpr bool are_short(std::uint64_t tops) noexcept {
+  const std::uint64_t pairs = tops & (tops >> 1);
+  return (pairs & (pairs >> 2)) == 0;
+}
+
+/// Turns the four bytes at the start of each short varint into its value.
+template <class Lanes>
+XLAWIRE_INLINE void gather_halves(HalfBatch& halves, std::size_t count) noexcept {
+  for_each_half<Lanes>(halves, count, [](auto& lanes, std::size_t /*index*/) {
+    const auto ends = ~lanes & 0x00808080;
+    lanes &= (ends ^ (ends - 1)) & 0x7f7f7f7f;
+    lanes -= (lanes & 0x7f007f00) >> 1;
+    lanes = (lanes & 0x3fff) | ((lanes >> 16) << 14);
+  });
+}
+
+/// Leaves the low half of each number in `halves`, and returns the OR of all.
+template <class Type>
+XLAWIRE_INLINE std::uint64_t load_halves(Type type, const Byte* numbers, std::size_t count,
+                                         HalfBatch& halves) noexcept {
+  const auto load_as = [&]<class Word>(Word any) XLAWIRE_INLINE_LAMBDA {
+    for_each_index(count, [&](std::size_t i) XLAWIRE_INLINE_LAMBDA {
+      const auto value = static_cast<Word>(load_number(type, numbers + i * width_of(type)));
+      halves[i] = static_cast<std::uint32_t>(value);
+      any |= value;
+    });
+    return std::uint64_t{any};
+  };
+  return width_of(type) == 8 ? load_as(std::uint64_t{0}) : load_as(std::uint32_t{0});
+}
+
+/// Turns values below `kShortVarintLimit` into their varints, and gives the bytes after the first.
+template <class Lanes>
+XLAWIRE_INLINE void scatter_halves(HalfBatch& halves, std::size_t count,
+                                   HalfBatch& extras) noexcept {
+  for_each_half<Lanes>(halves, count, [&](auto& lanes, std::size_t index) {
+    // All ones in the lanes that have such a byte.
+    const auto second = (0x7f - lanes) >> 31;
+    const auto third = (0x3fff - lanes) >> 31;
+    const auto fourth = (0x1fffff - lanes) >> 31;
+    const auto extra = 0 - second - third - fourth;
+    std::memcpy(&extras[index], &extra, sizeof extra);
+    lanes = (lanes & 0x3fff) | ((lanes >> 14) << 16);
+    lanes += lanes & 0x3f803f80;
+    lanes |= (second & 0x80) | (third & 0x8000) | (fourth & 0x800000);
+  });
+}
+
+}  // namespace xlawire::inline XLAWIRE_ABI::detail
