@@ -76,6 +76,18 @@ std::string shuffle(const std::string& bytes, const pb::Descriptor& type, std::m
   return out;
 }
 
+/// A snapshot of one tensor, with no module to hide its cost.
+Input tensor_of(xla::PrimitiveType type, int size,
+                void (*add)(xla::LiteralProto&, std::uint32_t random)) {
+  xla::HloSnapshot snapshot;
+  xla::LiteralProto& tensor = *snapshot.add_arguments();
+  tensor.mutable_shape()->set_element_type(type);
+  tensor.mutable_shape()->add_dimensions(size);
+  std::mt19937 random(1);
+  for (int i = 0; i < size; ++i) add(tensor, static_cast<std::uint32_t>(random()));
+  return {"HloSnapshot", snapshot.SerializeAsString()};
+}
+
 }  // namespace
 
 Input with_distinct_parts(const Input& input) {
@@ -91,16 +103,28 @@ Input with_shuffled_fields(const Input& input) {
 }
 
 Input large_byte_tensor() {
-  constexpr int kSize = 4 << 20;
-  xla::HloSnapshot snapshot;
-  xla::LiteralProto& tensor = *snapshot.add_arguments();
-  tensor.mutable_shape()->set_element_type(xla::U8);
-  tensor.mutable_shape()->add_dimensions(kSize);
-  tensor.mutable_u8s()->resize(kSize);
-  std::ranges::generate(*tensor.mutable_u8s(), [random = std::mt19937(1)]() mutable {
-    return static_cast<char>(random());
+  return tensor_of(xla::U8, 4 << 20, [](xla::LiteralProto& tensor, std::uint32_t random) {
+    tensor.mutable_u8s()->push_back(static_cast<char>(random));
   });
-  return {"HloSnapshot", snapshot.SerializeAsString()};
+}
+
+Input large_pred_tensor() {
+  return tensor_of(xla::PRED, 4 << 20, [](xla::LiteralProto& tensor, std::uint32_t random) {
+    tensor.add_preds(random % 2 == 0);
+  });
+}
+
+Input even_integers() {
+  return tensor_of(xla::S32, 1 << 20, [](xla::LiteralProto& tensor, std::uint32_t random) {
+    tensor.add_s32s(static_cast<std::int32_t>(128 + random % 16'000));
+  });
+}
+
+Input one_instruction(const Input& graph) {
+  const auto message = parse(graph);
+  const auto& instructions =
+      module_of(*message, graph.type).computations().rbegin()->instructions();
+  return {"HloInstructionProto", instructions[instructions.size() / 2].SerializeAsString()};
 }
 
 std::vector<ComputationOutline> outline_of(const Input& graph) {

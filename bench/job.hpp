@@ -15,6 +15,7 @@
 #define XLAWIRE_BENCH_TYPES(X) \
   X(HloModuleProto)            \
   X(HloProto)                  \
+  X(HloInstructionProto)       \
   X(ExecuteGraphRequest)       \
   X(ExecuteResponse)           \
   X(HloSnapshot)               \

@@ -89,6 +89,10 @@ std::list<Source> sources_in(const std::vector<std::filesystem::path>& folders) 
   sources.push_back(
       {"shuffled_fields", largest.type, [&] { return with_shuffled_fields(largest.input()); }});
   sources.push_back({"large_byte_tensor", "HloSnapshot", large_byte_tensor});
+  sources.push_back({"large_pred_tensor", "HloSnapshot", large_pred_tensor});
+  sources.push_back({"even_integers", "HloSnapshot", even_integers});
+  sources.push_back(
+      {"one_instruction", "HloInstructionProto", [&] { return one_instruction(largest.input()); }});
   return sources;
 }
 

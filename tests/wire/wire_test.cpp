@@ -51,9 +51,7 @@ TEST(Varints, AreReadToTheirEndAndNoFurther) {
           << value;
     }
     const std::string eight = (bytes + std::string(8, '\xff')).substr(0, 8);
-    std::uint64_t read = 0;
-    const std::size_t size =
-        read_padded_varint(bounds(memory.place(Edge::kEnd, eight)).first, read);
+    const auto [read, size] = read_padded_varint(bounds(memory.place(Edge::kEnd, eight)).first);
     EXPECT_TRUE(bytes.size() > 8 ? size == 0 : size == bytes.size() && read == value) << value;
   }
 }

@@ -39,10 +39,11 @@ struct Elements {
   std::size_t count;
 };
 
-/// An `Out` whose tables have hot code. It also has:
+/// An `Out` whose tables have hot code. In place of `nested` it has:
 ///
 /// - `ready(at)`: due at least once in `kWritesWhenReady` fields, which need not look for room.
 /// - `position(at)`: the bytes so far.
+/// - `close(at, tag, before)`: makes a sub-message of the bytes since `before`, and gets ready.
 /// - `remember(at, box, place, before)`: notes the field that a shared box has just made.
 /// - `recall(at, box, place)`: writes that field again and moves `at`, or returns false.
 /// - `flag<tag>(at, byte)`: a `bool`.
@@ -91,13 +92,13 @@ struct Encoder {
   /// What a table has in place of hot code.
   XLAWIRE_NOINLINE static Cursor put_run(Out& out, Cursor at, Elements run, Place place,
                                          const Table& table) noexcept {
+    at = out.ready(at);
     for (const Byte* message = run.first + run.count * table.size; message != run.first;) {
       message -= table.size;
-      at = out.nested(ready(out, at), place.tag, [&](Cursor inner) XLAWIRE_INLINE_LAMBDA {
-        return put_fields(out, inner, table, message, place.depth);
-      });
+      const std::size_t before = out.position(at);
+      at = out.close(put_fields(out, at, table, message, place.depth), place.tag, before);
     }
-    return ready(out, at);
+    return at;
   }
 
   /// The commonest kinds need no call. Without `Probes` it needs a field that may be set.

@@ -13,49 +13,38 @@
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 
-template <class M>
-struct HotDecoder {
-  static const Byte* read_batch(Decoder& decoder, Byte* first, const Byte* p, const Byte* end,
+template <class M, class Steps = std::make_index_sequence<Layout<M>::kHot.size()>>
+struct HotDecoder;
+
+template <class M, std::size_t... Step>
+struct HotDecoder<M, std::index_sequence<Step...>> {
+  static const Byte* read_batch(Decoder& decoder, Byte* message, const Byte* p, const Byte* end,
                                 Batch batch, const Table& table) noexcept {
     // Saves the test in each field.
     if (Layout<M>::kChildCount != 0 && batch.depth == 0) [[unlikely]] {
-      return QuickDecoder::read_batch(decoder, first, p, end, batch, table);
+      return QuickDecoder::read_batch(decoder, message, p, end, batch, table);
     }
-    return QuickDecoder::for_each_message(
-        decoder, first, kSize, batch.count, p, end,
-        [&](Byte* message, const Byte* at, const Byte* stop)
-            XLAWIRE_INLINE_LAMBDA { return read(decoder, message, at, stop, batch.depth); });
+    for (;; message += kSize) {
+      zero_struct<kSize>(message);
+      ColdList cold;
+      do {
+        if (!(XLAWIRE_LIKELY(
+                  try_field<Layout<M>::kHot[Step]>(decoder, message, p, end, batch.depth)) &&
+              ...))
+          return nullptr;
+        if (XLAWIRE_LIKELY(p == end)) break;
+        p = QuickDecoder::read_cold(decoder, table_of<M, Decoding>(), message, p, end, batch.depth,
+                                    KeepsColdList<M> ? &cold : nullptr);
+        if (p == nullptr) return nullptr;
+      } while (p != end);
+      keep_cold_list<M>(message, cold);
+      if (--batch.count == 0) return end;
+      end = QuickDecoder::enter_checked(decoder, p);
+    }
   }
 
  private:
   static constexpr std::size_t kSize = sizeof(typename Layout<M>::Struct);
-
-  XLAWIRE_INLINE static bool read(Decoder& decoder, Byte* message, const Byte* p, const Byte* end,
-                                  std::uint32_t depth) noexcept {
-    zero_struct<kSize>(message);
-    const Table& table = table_of<M, Decoding>();
-    for (ColdList cold;;) {
-      if (XLAWIRE_UNLIKELY(!try_all(decoder, message, p, end, depth,
-                                    std::make_index_sequence<Layout<M>::kHot.size()>()))) {
-        return false;
-      }
-      if (XLAWIRE_UNLIKELY(p != end)) {
-        p = QuickDecoder::read_cold(decoder, table, message, p, end, depth, cold);
-        if (p == nullptr) return false;
-        if (p != end) continue;
-      }
-      keep_cold_list<M>(message, cold);
-      return true;
-    }
-  }
-
-  template <std::size_t... Hot>
-  XLAWIRE_INLINE static bool try_all(Decoder& decoder, Byte* message, const Byte*& p,
-                                     const Byte* end, std::uint32_t depth,
-                                     std::index_sequence<Hot...> /*hot*/) noexcept {
-    return (XLAWIRE_LIKELY(try_field<Layout<M>::kHot[Hot]>(decoder, message, p, end, depth)) &&
-            ...);
-  }
 
   /// A tag of one or two bytes, as it lies in memory.
   template <std::uint32_t Tag>

@@ -34,8 +34,11 @@ XLAWIRE_NOINLINE typename Out::Cursor put_cold(Out& out, typename Out::Cursor at
 }
 
 /// For a message with hot fields: inlines those, and tests all the others at once.
-template <class Out, class M>
-class HotEncoder {
+template <class Out, class M, class Steps = std::make_index_sequence<Layout<M>::kHot.size()>>
+class HotEncoder;
+
+template <class Out, class M, std::size_t... Step>
+class HotEncoder<Out, M, std::index_sequence<Step...>> {
   using Cursor = typename Out::Cursor;
   using General = Encoder<Out>;
 
@@ -51,18 +54,16 @@ class HotEncoder {
     for (const Byte* message = run.first + run.count * kSize; message != run.first;) {
       message -= kSize;
 
-      if constexpr (kSize > kMaxUnrolled)
-        look_ahead(message, std::make_index_sequence<kHot.size()>());
+      if constexpr (kSize > kMaxUnrolled) look_ahead(message);
       ColdList cold = cold_fields_of<M>(table(), message, is_untouched);
       if (!cold.is_usable()) [[unlikely]] {
         at = General::put_run(out, at, {message, 1}, place, table());
         continue;
       }
-      at = out.ready(out.nested(at, place.tag, [&](Cursor inner) XLAWIRE_INLINE_LAMBDA {
-        inner = put_cold_from<kHot.back()>(out, inner, message, place.depth, cold);
-        return put_fields(out, inner, message, place.depth, cold,
-                          std::make_index_sequence<kHot.size()>());
-      }));
+      const std::size_t before = out.position(at);
+      at = put_cold_from<kHot.back()>(out, at, message, place.depth, cold);
+      ((at = put_hot<kHot.size() - 1 - Step>(out, at, message, place.depth, cold)), ...);
+      at = out.close(at, place.tag, before);
     }
     return at;
   }
@@ -94,22 +95,12 @@ class HotEncoder {
 
   /// The CPU does not foresee a walk that goes backwards and skips most lines. Before an array's
   /// start lies, as a rule, the array that comes next.
-  template <std::size_t... Hot>
-  XLAWIRE_INLINE static void look_ahead(const Byte* message,
-                                        std::index_sequence<Hot...> /*hot*/) noexcept {
+  XLAWIRE_INLINE static void look_ahead(const Byte* message) noexcept {
     constexpr std::ptrdiff_t kAhead = 6 * kSize;
-    constexpr std::array kLines{-1, Layout<M>::kProbes[kHot[Hot]].offset / 64 ...};
-    ((kLines[Hot] == kLines[Hot + 1] ? void()
-                                     : prefetch(message, 64 * kLines[Hot + 1] + 32 - kAhead)),
+    constexpr std::array kLines{-1, Layout<M>::kProbes[kHot[Step]].offset / 64 ...};
+    ((kLines[Step] == kLines[Step + 1] ? void()
+                                       : prefetch(message, 64 * kLines[Step + 1] + 32 - kAhead)),
      ...);
-  }
-
-  template <std::size_t... Step>
-  XLAWIRE_INLINE static Cursor put_fields(Out& out, Cursor at, const Byte* message,
-                                          std::uint32_t depth, ColdList& cold,
-                                          std::index_sequence<Step...> /*steps*/) noexcept {
-    ((at = put_hot<kHot.size() - 1 - Step>(out, at, message, depth, cold)), ...);
-    return at;
   }
 
   /// Writes a hot field, and the cold ones between it and the hot one before.
@@ -146,11 +137,10 @@ class OptionsEncoder {
   static Cursor put_run(Out& out, Cursor at, Elements run, Place place,
                         const Table& table) noexcept {
     if (run.count != 1) return Encoder<Out>::put_run(out, at, run, place, table);
-    return out.ready(out.nested(at, place.tag, [&](Cursor inner) XLAWIRE_INLINE_LAMBDA {
-      inner = Encoder<Out>::put_unknown(out, inner, table, run.first, place.depth);
-      return put_before<Layout<M>::kCount>(out, inner, run.first, place.depth,
-                                           Group<Layout<M>::kCount>());
-    }));
+    const std::size_t before = out.position(at);
+    at = Encoder<Out>::put_unknown(out, at, table, run.first, place.depth);
+    at = put_before<Layout<M>::kCount>(out, at, run.first, place.depth, Group<Layout<M>::kCount>());
+    return out.close(at, place.tag, before);
   }
 
  private:

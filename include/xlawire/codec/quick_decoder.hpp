@@ -68,91 +68,83 @@ struct QuickDecoder {
     return true;
   }
 
-  /// Calls `read(message, p, end)` on each message of a batch; see `Decoding`.
-  template <class Read>
-  XLAWIRE_INLINE static const Byte* for_each_message(Decoder& decoder, Byte* message,
-                                                     std::size_t width, std::uint32_t count,
-                                                     const Byte* p, const Byte* end,
-                                                     Read read) noexcept {
-    for (;; message += width) {
-      if (XLAWIRE_UNLIKELY(!read(message, p, end))) return nullptr;
-      if (--count == 0) return end;
-      p = end;
+  /// Moves `p` from a field that `count_run` has checked to its payload, and returns the end.
+  XLAWIRE_INLINE static const Byte* enter_checked(Decoder& decoder, const Byte*& p) noexcept {
+    if (const auto [header, payload] = short_field_at(p);
+        XLAWIRE_LIKELY(*p < 0x80 && header != 0)) {
+      p += header;
+      return p + payload;
+    }
+    WireField field;
+    const Byte* end = p;
+    read_token(end, decoder.input_.data() + decoder.input_.size(), field);
+    p = end - field.value;
+    return end;
+  }
+
+  /// What a table has in place of hot code.
+  XLAWIRE_NOINLINE static const Byte* read_batch(Decoder& decoder, Byte* message, const Byte* p,
+                                                 const Byte* end, Batch batch,
+                                                 const Table& table) noexcept {
+    for (;; message += table.size) {
+      std::memset(message, 0, table.size);
+      while (p != end) {
+        p = read_cold(decoder, table, message, p, end, batch.depth, nullptr);
+        if (p == nullptr) return nullptr;
+      }
+      if (--batch.count == 0) return end;
       end = enter_checked(decoder, p);
     }
   }
 
-  /// What a table has in place of hot code.
-  XLAWIRE_NOINLINE static const Byte* read_batch(Decoder& decoder, Byte* first, const Byte* p,
-                                                 const Byte* end, Batch batch,
-                                                 const Table& table) noexcept {
-    return for_each_message(
-        decoder, first, table.size, batch.count, p, end,
-        [&](Byte* message, const Byte* at, const Byte* stop) XLAWIRE_INLINE_LAMBDA {
-          std::memset(message, 0, table.size);
-          while (at != stop && at != nullptr)
-            at = read_field(decoder, table, message, at, stop, batch.depth, [](std::size_t) {});
-          return at != nullptr;
-        });
-  }
-
-  /// Reads one field and the cold ones that follow it, and lists those that are cold.
+  /// Reads one field of any kind and the cold ones that follow it, and lists those in `cold`, if
+  /// any.
   XLAWIRE_NOINLINE static const Byte* read_cold(Decoder& decoder, const Table& table, Byte* message,
                                                 const Byte* p, const Byte* end, std::uint32_t depth,
-                                                ColdList& cold) noexcept {
-    for (;;) {
-      p = read_field(decoder, table, message, p, end, depth,
-                     [&](std::size_t index) XLAWIRE_INLINE_LAMBDA {
-                       if (!is_hot(table, index)) cold.push(index);
-                     });
-      if (p == end || p == nullptr) return p;
-      const Entry* next = find_field(table, number_of(peek_tag(p)));
-      if (next != nullptr && is_hot(table, table.index_of(*next))) return p;
+                                                ColdList* cold) noexcept {
+    for (const Byte* const first = p; p != end && p != nullptr;) {
+      const Byte* const start = p;
+      const Byte* value = p;
+      std::uint32_t tag = 0;
+      const std::size_t position = XLAWIRE_UNLIKELY(failed(read_tag(value, end, tag)))
+                                       ? 0
+                                       : position_of(table, number_of(tag));
+      if (XLAWIRE_LIKELY(position != 0)) {
+        if (XLAWIRE_UNLIKELY(is_hot(table, position - 1))) {
+          if (p != first) break;
+        } else if (cold != nullptr) {
+          cold->push(position - 1);
+        }
+        const Entry& entry = table.entries[position - 1];
+        if (XLAWIRE_UNLIKELY(!try_entry(decoder, table, entry,
+                                        {tag, message + entry.offset, value, nullptr}, p, end,
+                                        depth)))
+          return nullptr;
+      }
+      if (XLAWIRE_UNLIKELY(p == start)) p = decoder.read_one(table, message, p, end, depth);
     }
+    return p;
   }
 
  private:
-  /// Zero if it is longer than two bytes.
-  XLAWIRE_INLINE static std::uint32_t peek_tag(const Byte* p) noexcept {
-    return *p < 0x80 ? *p : p[1] < 0x80 ? two_byte_value(p) : 0;
-  }
-
-  /// Reads any field, and calls `note(index)` if the table has it.
-  template <class Note>
-  XLAWIRE_INLINE static const Byte* read_field(Decoder& decoder, const Table& table, Byte* message,
-                                               const Byte* p, const Byte* end, std::uint32_t depth,
-                                               Note note) noexcept {
-    const Byte* const start = p;
-    const Byte* value = p;
-    std::uint32_t tag = 0;
-    const Entry* entry =
-        failed(read_tag(value, end, tag)) ? nullptr : find_field(table, number_of(tag));
-    if (XLAWIRE_LIKELY(entry != nullptr)) {
-      note(table.index_of(*entry));
-      const auto attempt = [&]<Label L, FieldType Type>() XLAWIRE_INLINE_LAMBDA {
-        constexpr bool kIsOptional = L == Label::kOptional;
-        if (wire_type_of(tag) !=
-            (L == Label::kPacked ? WireType::kLengthDelimited : wire_type_of(Type)))
-          return true;
-        const Field field{tag, message + entry->offset, value,
-                          Type == FieldType::kMessage ? &table.child(*entry) : nullptr};
-        // The general decoder sets it too, or fails.
-        if (kIsOptional) field.member[width_of(Type)] = 1;
-        return try_field<kIsOptional ? Label::kPlain : L, Type>(decoder, field, p, end, depth);
-      };
-      if (XLAWIRE_UNLIKELY(!dispatch(*entry, attempt))) return nullptr;
-      if (XLAWIRE_LIKELY(p != start)) return p;
-    }
-    return decoder.read_one(table, message, p, end, depth);
-  }
-
   static constexpr unsigned kind(Label label, FieldType type) noexcept {
     return unsigned(label) * 16 + unsigned(type);
   }
 
-  /// Calls `attempt` with the label and type as constants, for the kinds that XLA uses most.
-  template <class Attempt>
-  XLAWIRE_INLINE static bool dispatch(const Entry& entry, Attempt attempt) noexcept {
+  /// `try_field` for the kinds that XLA uses most.
+  XLAWIRE_INLINE static bool try_entry(Decoder& decoder, const Table& table, const Entry& entry,
+                                       Field field, const Byte*& p, const Byte* end,
+                                       std::uint32_t depth) noexcept {
+    const auto attempt = [&]<Label L, FieldType Type>() XLAWIRE_INLINE_LAMBDA {
+      if (wire_type_of(field.tag) !=
+          (L == Label::kPacked ? WireType::kLengthDelimited : wire_type_of(Type)))
+        return true;
+      if (Type == FieldType::kMessage) field.child = &table.child(entry);
+      // If the shortcut is not taken, the general decoder sets this too, or fails.
+      if (L == Label::kOptional) field.member[width_of(Type)] = 1;
+      return try_field < L == Label::kOptional ? Label::kPlain : L,
+             Type > (decoder, field, p, end, depth);
+    };
     using enum Label;
     using enum FieldType;
     switch (kind(entry.label(), entry.type())) {
@@ -195,29 +187,12 @@ struct QuickDecoder {
     return static_cast<std::ptrdiff_t>(size) <= end - p;
   }
 
-  /// Moves `p` from a field that `count_run` has checked to its payload, and returns the end.
-  XLAWIRE_INLINE static const Byte* enter_checked(Decoder& decoder, const Byte*& p) noexcept {
-    if (const auto [header, payload] = short_field_at(p);
-        XLAWIRE_LIKELY(*p < 0x80 && header != 0)) {
-      p += header;
-      return p + payload;
-    }
-    WireField field;
-    const Byte* end = p;
-    read_token(end, decoder.input_.data() + decoder.input_.size(), field);
-    p = end - field.value;
-    return end;
-  }
-
   XLAWIRE_INLINE static void try_number(FieldType type, Byte* member, const Byte* value,
                                         const Byte* end, const Byte*& p) noexcept {
-    std::uint64_t number = 0;
-    std::size_t size = width_of(type);
-    if (is_varint(type)) {
-      size = read_padded_varint(value, number);
-    } else {
-      number = load_little<std::uint64_t>(value);
-    }
+    const auto [number, size] = !is_varint(type)
+                                    ? Varint{load_little<std::uint64_t>(value), width_of(type)}
+                                : width_of(type) == 8 ? read_padded_varint<read_word_varint>(value)
+                                                      : read_padded_varint(value);
     if (XLAWIRE_UNLIKELY(size == 0 || value + size > end)) return;
     store_number(type, member, number);
     p = value + size;
@@ -232,8 +207,7 @@ struct QuickDecoder {
     if (XLAWIRE_UNLIKELY(node == nullptr)) return false;
     std::size_t count = 0;
     do {
-      std::uint64_t number = 0;
-      const std::size_t used = read_padded_varint(p, number);
+      const auto [number, used] = read_padded_varint<read_word_varint>(p);
       if (XLAWIRE_UNLIKELY(used == 0)) return false;
       store_number(type, node + count++ * width_of(type), number);
       p += used;

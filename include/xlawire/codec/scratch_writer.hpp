@@ -54,7 +54,7 @@ class ScratchWriter {
     } else if (type == WireType::kFixed64) {
       store_little(at -= 8, value);
     } else {
-      at = prepend_padded_varint(at, value);
+      at = prepend(at, value);
     }
     return prepend(at, tag);
   }
@@ -102,16 +102,13 @@ class ScratchWriter {
     return ready(at);
   }
 
-  template <class Body>
-  XLAWIRE_INLINE Cursor nested(Cursor at, std::uint32_t tag, Body body) noexcept {
-    const std::size_t before = position(at);
-    at = body(at);
+  XLAWIRE_INLINE Cursor close(Cursor at, std::uint32_t tag, std::size_t before) noexcept {
     const std::size_t size = position(at) - before;
-
-    if (XLAWIRE_UNLIKELY(tag - 1 >= 0x7f || size >= (1 << 14))) return any_header(at, tag, size);
+    if (XLAWIRE_UNLIKELY(tag - 1 >= 0x7f || size >= (1 << 14)))
+      return ready(any_header(at, tag, size));
     at = prepend_padded_varint(at, size) - 1;
     *at = static_cast<Byte>(tag);
-    return at;
+    return ready(at);
   }
 
   void remember(Cursor at, Handle box, Place place, std::size_t before) noexcept {
@@ -175,7 +172,7 @@ class ScratchWriter {
     store(to - kStride, low);
   }
 
-  /// For tags and lengths, whose long forms are not worth inlining.
+  /// Long forms are worth inlining only in a loop.
   XLAWIRE_INLINE static Cursor prepend(Cursor at, std::uint64_t value) noexcept {
     if (value < (1 << 14)) [[likely]] {
       return prepend_padded_varint(at, value);

@@ -43,10 +43,8 @@ class SizeCounter {
     return at + size;
   }
 
-  template <class Body>
-  XLAWIRE_INLINE static Cursor nested(Cursor at, std::uint32_t tag, Body body) noexcept {
-    const std::size_t size = body(0);
-    return tag == 0 ? size : delimited(at, tag, size);
+  XLAWIRE_INLINE static Cursor close(Cursor at, std::uint32_t tag, std::size_t before) noexcept {
+    return tag == 0 ? at : delimited(before, tag, at - before);
   }
 
   XLAWIRE_INLINE static Cursor ready(Cursor at) noexcept { return at; }

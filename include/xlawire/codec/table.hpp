@@ -124,18 +124,23 @@ struct Table : std::conditional_t<kSmallCode, NoTableExtras, TableExtras> {
   }
 };
 
+/// One more than the index of the field with this number; zero if there is none.
 template <std::derived_from<Table> T>
-XLAWIRE_INLINE const Entry* find_field(const T& table, std::uint32_t number) noexcept {
+XLAWIRE_INLINE std::size_t position_of(const T& table, std::uint32_t number) noexcept {
   if constexpr (!kSmallCode) {
     if (number < table.indexed) [[likely]] {
-      const std::size_t position = table.index[number];
-      return position == 0 ? nullptr : table.entries + (position - 1);
+      return table.index[number];
     }
   }
   const Entry* end = table.entries + table.count;
   const Entry* found = std::partition_point(
       table.entries, end, [&](const Entry& field) { return table.number(field) < number; });
-  return found != end && table.number(*found) == number ? found : nullptr;
+  return found != end && table.number(*found) == number ? table.index_of(*found) + 1 : 0;
+}
+
+XLAWIRE_INLINE const Entry* find_field(const Table& table, std::uint32_t number) noexcept {
+  const std::size_t position = position_of(table, number);
+  return position == 0 ? nullptr : table.entries + (position - 1);
 }
 
 // Both are null in a small-code build.

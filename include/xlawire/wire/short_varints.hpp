@@ -11,26 +11,11 @@
 
 #include "xlawire/base/bytes.hpp"
 #include "xlawire/wire/lanes.hpp"
-#include "xlawire/wire/scalar.hpp"
+#include "xlawire/wire/number_batch.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 
-inline constexpr std::size_t kVarintBatch = 128;
-/// With room for one block too many.
-using HalfBatch = std::array<std::uint32_t, kVarintBatch + kKernelBlock + 8>;
-
 inline constexpr std::uint32_t kShortVarintLimit = 1 << 28;
-
-/// Calls `work(i)` for each index. Compilers vectorise the loop of a fixed length even at `-O2`.
-template <class Work>
-XLAWIRE_INLINE void for_each_index(std::size_t count, Work work) noexcept {
-  constexpr std::size_t kGroup = 32;
-  std::size_t i = 0;
-  for (; i + kGroup <= count; i += kGroup) {
-    for (std::size_t k = 0; k < kGroup; ++k) work(i + k);
-  }
-  for (; i < count; ++i) work(i);
-}
 
 /// Calls `work(lanes, index)` on the first `count` halves and a few more, some lanes at a time.
 template <class Lanes, class Work>
@@ -60,21 +45,6 @@ XLAWIRE_INLINE void gather_halves(HalfBatch& halves, std::size_t count) noexcept
     lanes -= (lanes & 0x7f007f00) >> 1;
     lanes = (lanes & 0x3fff) | ((lanes >> 16) << 14);
   });
-}
-
-/// Leaves the low half of each number in `halves`, and returns the OR of all.
-template <class Type>
-XLAWIRE_INLINE std::uint64_t load_halves(Type type, const Byte* numbers, std::size_t count,
-                                         HalfBatch& halves) noexcept {
-  const auto load_as = [&]<class Word>(Word any) XLAWIRE_INLINE_LAMBDA {
-    for_each_index(count, [&](std::size_t i) XLAWIRE_INLINE_LAMBDA {
-      const auto value = static_cast<Word>(load_number(type, numbers + i * width_of(type)));
-      halves[i] = static_cast<std::uint32_t>(value);
-      any |= value;
-    });
-    return std::uint64_t{any};
-  };
-  return width_of(type) == 8 ? load_as(std::uint64_t{0}) : load_as(std::uint32_t{0});
 }
 
 /// Turns values below `kShortVarintLimit` into their varints, and gives the bytes after the first.

@@ -103,25 +103,30 @@ XLAWIRE_INLINE void scatter_bits(Word& word) noexcept {
   word += word & 0x3f803f803f803f80;
 }
 
-/// Reads a varint of up to eight bytes, where eight can be read. Returns its size, or 0 for a
-/// longer one.
-XLAWIRE_INLINE std::size_t read_padded_varint(const Byte* p, std::uint64_t& value) noexcept {
-  if (*p < 0x80) {
-    value = *p;
-    return 1;
-  }
-  if (p[1] < 0x80) {
-    value = two_byte_value(p);
-    return 2;
-  }
-  value = load_little<std::uint64_t>(p);
+struct Varint {
+  std::uint64_t value;
+  std::size_t size;
+};
+
+/// Reads a varint of up to eight bytes, where eight can be read. A longer one gets the size zero.
+XLAWIRE_INLINE Varint read_word_varint(const Byte* p) noexcept {
+  std::uint64_t value = load_little<std::uint64_t>(p);
   const std::uint64_t ends = ~value & kTopBits;
-  if (ends == 0) [[unlikely]] {
-    return 0;
-  }
+  if (XLAWIRE_UNLIKELY(ends == 0)) return {0, 0};
   value &= ends ^ (ends - 1);
   gather_bits(value);
-  return static_cast<std::size_t>(std::countr_zero(ends)) / 8 + 1;
+  return {value, static_cast<unsigned>(std::countr_zero(ends)) / 8 + 1};
+}
+XLAWIRE_NOINLINE inline Varint call_read_word_varint(const Byte* p) noexcept {
+  return read_word_varint(p);
+}
+
+/// The same, and quicker for one or two bytes. Long forms are worth inlining only for ids.
+template <auto ReadLong = call_read_word_varint>
+XLAWIRE_INLINE Varint read_padded_varint(const Byte* p) noexcept {
+  if (XLAWIRE_LIKELY(*p < 0x80)) return {*p, 1};
+  if (p[1] < 0x80) return {two_byte_value(p), 2};
+  return ReadLong(p);
 }
 
 /// For nine or ten bytes, as all negative numbers take.

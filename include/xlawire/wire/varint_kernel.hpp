@@ -10,6 +10,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 #include "xlawire/base/bytes.hpp"
 #include "xlawire/wire/lanes.hpp"
@@ -18,9 +19,6 @@
 #include "xlawire/wire/varint.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
-
-/// With room for one block too many.
-using WordBatch = std::array<std::uint64_t, kVarintBatch + kKernelBlock + 8>;
 
 /// Calls `work(low, high)` on the first `count` words of both batches, some lanes at a time.
 template <class Lanes, class Work>
@@ -36,17 +34,6 @@ XLAWIRE_INLINE void for_each_lane(WordBatch& lows, WordBatch& highs, std::size_t
     std::memcpy(&lows[i], &low, sizeof low);
     std::memcpy(&highs[i], &high, sizeof high);
   }
-}
-
-/// Calls `work` with the type as a constant where it is common in tensors.
-template <class Work>
-XLAWIRE_INLINE void with_constant_type(FieldType type, Work work) noexcept {
-  using enum FieldType;
-  if (type == kInt64 || type == kUint64) return work(std::integral_constant<FieldType, kInt64>());
-  if (type == kInt32) return work(std::integral_constant<FieldType, kInt32>());
-  if (type == kUint32) return work(std::integral_constant<FieldType, kUint32>());
-  if (type == kBool) return work(std::integral_constant<FieldType, kBool>());
-  return work(type);
 }
 
 /// The number of bytes that end a varint.
@@ -98,18 +85,16 @@ XLAWIRE_INLINE std::size_t find_varints(const Byte*& p, const Byte* end, Suits s
 template <class Lanes>
 XLAWIRE_INLINE const Byte* read_varints(FieldType type, const Byte* p, const Byte* end,
                                         Byte*& out) noexcept {
-  const auto put = [&](const auto& values, std::size_t count) XLAWIRE_INLINE_LAMBDA {
-    with_constant_type(type, [&, to = out](auto constant) XLAWIRE_INLINE_LAMBDA {
-      for_each_index(count, [&](std::size_t i) XLAWIRE_INLINE_LAMBDA {
-        store_number(constant, to + i * width_of(constant), values[i]);
-      });
-    });
-    out += count * width_of(type);
-  };
   while (distance(p, end) >= kKernelBlock + 16) {
     const std::uint64_t tops = Lanes::top_bits(p);
     if (tops == 0) {
-      put(load<std::array<Byte, kKernelBlock>>(p), kKernelBlock);
+      const auto block = load<std::array<Byte, kKernelBlock>>(p);
+      if (type == FieldType::kBool) {
+        Byte* const to = std::exchange(out, out + kKernelBlock);
+        for (std::size_t i = 0; i < kKernelBlock; ++i) store(to + i, block[i] != 0);
+      } else {
+        out = store_numbers(type, block.data(), kKernelBlock, out);
+      }
       p += kKernelBlock;
     } else if (are_short(tops)) {
       HalfBatch halves;
@@ -117,7 +102,7 @@ XLAWIRE_INLINE const Byte* read_varints(FieldType type, const Byte* p, const Byt
           p, end, are_short,
           [&](std::size_t i, const Byte* start) { halves[i] = load_little<std::uint32_t>(start); });
       gather_halves<Lanes>(halves, count);
-      put(halves, count);
+      out = store_numbers(type, halves.data(), count, out);
     } else if (are_valid(tops)) {
       WordBatch lows;
       WordBatch highs;
@@ -135,7 +120,7 @@ XLAWIRE_INLINE const Byte* read_varints(FieldType type, const Byte* p, const Byt
         gather_bits(low);
         low |= (top << 56) & longer;
       });
-      put(lows, count);
+      out = store_numbers(type, lows.data(), count, out);
     } else {
       break;
     }
@@ -143,27 +128,12 @@ XLAWIRE_INLINE const Byte* read_varints(FieldType type, const Byte* p, const Byt
   return p;
 }
 
-/// As `load_halves`.
-XLAWIRE_INLINE std::uint64_t load_halves_of(FieldType type, const Byte* numbers, std::size_t count,
-                                            HalfBatch& halves) noexcept {
-  std::uint64_t any = 0;
-  with_constant_type(type, [&](auto constant) XLAWIRE_INLINE_LAMBDA {
-    any = load_halves(constant, numbers, count, halves);
-  });
-  return any;
-}
-
 /// Leaves the first eight bytes of each number's varint in `lows`. In `highs` it leaves the other
 /// two, and the size from bit 56 on.
 template <class Lanes>
 XLAWIRE_INLINE void prepare_varints(FieldType type, const Byte* numbers, std::size_t count,
                                     WordBatch& lows, WordBatch& highs) noexcept {
-  with_constant_type(type, [&](auto constant) {
-#pragma GCC unroll 4
-    for (std::size_t i = 0; i < count; ++i) {
-      lows[i] = load_number(constant, numbers + i * width_of(constant));
-    }
-  });
+  load_numbers(type, numbers, count, lows.data());
   std::fill_n(&lows[count], 4, 0);
   for_each_lane<Lanes>(lows, highs, count, [](auto& low, auto& high) {
     const auto top = low >> 56;
@@ -190,7 +160,7 @@ template <class Lanes>
 XLAWIRE_INLINE Byte* write_varints(FieldType type, const Byte* numbers, std::size_t count,
                                    Byte* out) noexcept {
   HalfBatch halves;
-  const std::uint64_t any = load_halves_of(type, numbers, count, halves);
+  const std::uint64_t any = load_halves(type, numbers, count, halves);
   if (any < 0x80) {
     for_each_index(
         count, [&](std::size_t i) XLAWIRE_INLINE_LAMBDA { out[i] = static_cast<Byte>(halves[i]); });
@@ -224,7 +194,7 @@ template <class Lanes>
 XLAWIRE_INLINE std::size_t size_varints(FieldType type, const Byte* numbers,
                                         std::size_t count) noexcept {
   HalfBatch halves;
-  const std::uint64_t any = load_halves_of(type, numbers, count, halves);
+  const std::uint64_t any = load_halves(type, numbers, count, halves);
   if (any < 0x80) return count;
   auto size = static_cast<std::uint32_t>(count);
   if (any < kShortVarintLimit) {
@@ -234,12 +204,10 @@ XLAWIRE_INLINE std::size_t size_varints(FieldType type, const Byte* numbers,
     });
     return size;
   }
+  WordBatch words;
+  load_numbers(type, numbers, count, words.data());
   std::size_t total = 0;
-  with_constant_type(type, [&](auto constant) {
-#pragma GCC unroll 4
-    for (std::size_t i = 0; i < count; ++i)
-      total += varint_size(load_number(constant, numbers + i * width_of(constant)));
-  });
+  for (std::size_t i = 0; i < count; ++i) total += varint_size(words[i]);
   return total;
 }
 
