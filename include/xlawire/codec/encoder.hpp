@@ -46,7 +46,7 @@ struct Elements {
 /// - `close(at, tag, before)`: makes a sub-message of the bytes since `before`, and gets ready.
 /// - `remember(at, box, place, before)`: notes the field that a shared box has just made.
 /// - `recall(at, box, place)`: writes that field again and moves `at`, or returns false.
-/// - `flag<tag>(at, byte)`: a `bool`.
+/// - `flag<tag>(at, byte)`: a `bool`, or any varint below 128.
 template <class Out>
 concept FastOut = !std::same_as<typename Out::Operation, PlainTables>;
 

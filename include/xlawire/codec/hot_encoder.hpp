@@ -144,7 +144,8 @@ class OptionsEncoder {
   }
 
  private:
-  /// Compilers take minutes over one function for hundreds of fields.
+  /// Compilers take minutes over one function for hundreds of fields. So many numbers are no longer
+  /// than `kWritesWhenReady` short texts.
   template <std::size_t Left>
   using Group = std::make_index_sequence<std::min<std::size_t>(Left, 48)>;
 
@@ -173,13 +174,16 @@ class OptionsEncoder {
     } else if constexpr (kType == FieldType::kBool) {
       return out.template flag<kTag>(at, message[kEntry.offset]);
     } else {
-      return put_number(out, at, kTag, load_number(kType, message + kEntry.offset));
+      const std::uint64_t value = load_number(kType, message + kEntry.offset);
+      if (is_varint(kType) && value < 0x80)
+        return out.template flag<kTag>(at, static_cast<Byte>(value));
+      return put_number(at, kTag, value);
     }
   }
 
-  XLAWIRE_NOINLINE static Cursor put_number(Out& out, Cursor at, std::uint32_t tag,
+  XLAWIRE_NOINLINE static Cursor put_number(Cursor at, std::uint32_t tag,
                                             std::uint64_t value) noexcept {
-    return out.ready(out.number(at, tag, value));
+    return Out::number(at, tag, value);
   }
 };
 

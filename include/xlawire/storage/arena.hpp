@@ -34,6 +34,7 @@ class Arena {
       if (owners_ != 0) buffer.allocate(distance(buffer.unused().data(), window_.cursor));
     } else if (owners_ != 0) {
       first_->owners = owners_;
+      window_.trim();
     } else if (kHasHeap && first_ != nullptr) {
       release_arena(release_blocks(first_));
     }
@@ -102,8 +103,12 @@ class Arena {
     Byte* cursor = nullptr;
     Byte* end = nullptr;
     std::uint64_t header_bits = 0;
+    Block* block = nullptr;
 
     [[nodiscard]] std::size_t room() const noexcept { return distance(cursor, end); }
+    void trim() const noexcept {
+      if (kHasHeap && block != nullptr && block->has_new_huge_pages) trim_huge_page(block, cursor);
+    }
   };
 
   [[nodiscard]] std::size_t red_zone() const noexcept { return memory_.is_heap() ? kRedZone : 0; }
@@ -152,13 +157,14 @@ class Arena {
       block->next = std::exchange(first_->next, block);
     }
 
-    const Window before = window_;
+    Window left = window_;
     const std::size_t usable = std::min(block->size, kBlockReach) - sizeof(Block);
     open({block->begin(), block->begin() + std::max(usable, needed),
-          reinterpret_cast<std::uintptr_t>(block) & kBlockMask});
+          reinterpret_cast<std::uintptr_t>(block) & kBlockMask, block});
     Byte* data = peek(bytes, lead);
     commit(data, size, bytes);
-    if (before.room() > window_.room()) open(before);
+    if (left.room() > window_.room()) open(std::exchange(left, window_));
+    left.trim();
     return data;
   }
 

@@ -28,6 +28,7 @@ struct alignas(kNodeAlignment) Block {
   std::size_t owners = 0;       ///< Atomic; in the first block.
   Block* kept_alive = nullptr;  ///< Another arena that this one owns a count on.
   std::uint32_t ticket = 0;     ///< Of its `Lot`.
+  bool has_new_huge_pages = false;
 
   Byte* begin() noexcept { return reinterpret_cast<Byte*>(this + 1); }
   Byte* end() noexcept { return reinterpret_cast<Byte*>(this) + size; }
@@ -44,6 +45,21 @@ inline void advise_huge_pages([[maybe_unused]] void* memory,
 #endif
 }
 
+/// Gives the rest of the huge page that `unused` lies in back to the system. It could be a quarter
+/// of a decoded module. A block that comes from the cache keeps its pages, to save the calls.
+XLAWIRE_COLD inline void trim_huge_page([[maybe_unused]] Block* block,
+                                        [[maybe_unused]] const Byte* unused) noexcept {
+#if defined(MADV_HUGEPAGE)
+  constexpr std::size_t kLargestPage = std::size_t{64} << 10;
+  auto* const start = reinterpret_cast<Byte*>(block);
+  const std::size_t from = (distance(start, unused) + kLargestPage - 1) & ~(kLargestPage - 1);
+  const std::size_t size = (0 - from) % kHugePage;
+  if (size == 0 || from + size > block->size) return;
+  ::madvise(start + from, size, MADV_NOHUGEPAGE);
+  ::madvise(start + from, size, MADV_DONTNEED);
+#endif
+}
+
 XLAWIRE_INLINE Block* allocate_block(std::size_t size) noexcept {
   if (size < kHugePage) {
     const Lot lot = allocate_lot(align_node(size));
@@ -53,7 +69,7 @@ XLAWIRE_INLINE Block* allocate_block(std::size_t size) noexcept {
   void* memory = ::operator new(size, std::align_val_t{kHugePage}, std::nothrow);
   if (memory == nullptr) return nullptr;
   advise_huge_pages(memory, size);
-  return ::new (memory) Block{.size = size};
+  return ::new (memory) Block{.size = size, .has_new_huge_pages = true};
 }
 
 XLAWIRE_INLINE void free_block(Block* block) noexcept {

@@ -46,7 +46,9 @@ class Handle {
   [[nodiscard]] Byte* data() const noexcept { return reinterpret_cast<Byte*>(bits_ & ~kFlags); }
 
   // Not for boxes.
-  [[nodiscard]] std::size_t size() const noexcept { return *this ? size_of(data()) : 0; }
+  [[nodiscard]] std::size_t size() const noexcept {
+    return XLAWIRE_LIKELY(data() != nullptr) ? size_of(data()) : 0;
+  }
   [[nodiscard]] std::size_t capacity() const noexcept { return *this ? capacity_of(data()) : 0; }
 
   /// Moves out: returns an owner, and leaves this empty.
