@@ -80,7 +80,7 @@ TEST(ShortFields, FitWhereverAChunkOfScratchEnds) {
     for (std::uint64_t number = 1; number < 20; ++number)
       texts += field(number, std::string(size, 't'));
     std::string input = texts;
-    for (int level = 0; level < 5; ++level) input = texts + repeat(field(20, input), 3);
+    for (int level = 0; level < 5; ++level) input = repeat(field(20, input), 3).insert(0, texts);
     EXPECT_TRUE(same_bytes(encode(decode<Wide>(input).value()).value(), input)) << size;
   }
 }

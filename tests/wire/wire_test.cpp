@@ -8,7 +8,7 @@
 #include "support/expectations.hpp"
 #include "support/fenced_memory.hpp"
 #include "wire/references.hpp"
-#include "xlawire/wire/chunk.hpp"
+#include "xlawire/base/chunk.hpp"
 #include "xlawire/wire/reader.hpp"
 #include "xlawire/wire/utf8.hpp"
 

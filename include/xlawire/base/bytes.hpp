@@ -35,6 +35,7 @@ namespace detail {
 using ByteSpan = std::span<const Byte>;
 
 inline constexpr std::size_t kSizeMax = std::numeric_limits<std::size_t>::max();
+inline constexpr std::uint64_t kTopBits = 0x8080808080808080;
 
 template <ByteRange R>
 ByteSpan byte_span(const R& range) noexcept {

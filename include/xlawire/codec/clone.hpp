@@ -10,10 +10,10 @@
 #include <type_traits>
 #include <utility>
 
+#include "xlawire/base/chunk.hpp"
 #include "xlawire/codec/memo.hpp"
 #include "xlawire/codec/table.hpp"
 #include "xlawire/storage/arena.hpp"
-#include "xlawire/wire/chunk.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 

@@ -58,9 +58,7 @@ struct HotDecoder<M, std::index_sequence<Step...>> {
   XLAWIRE_INLINE static bool try_field(Decoder& decoder, Byte* message, const Byte*& p,
                                        const Byte* end, std::uint32_t depth) noexcept {
     using F = FieldAt<M, Index>;
-    constexpr std::uint32_t kTag =
-        make_tag(F::kNumber,
-                 F::kLabel == Label::kPacked ? WireType::kLengthDelimited : wire_type_of(F::kType));
+    constexpr std::uint32_t kTag = make_tag(F::kNumber, wire_type_of(F::kLabel, F::kType));
     if constexpr (kTag < (1 << 14) && QuickDecoder::has_shortcut(F::kLabel, F::kType)) {
       if (XLAWIRE_LIKELY(has_tag<kTag>(p))) {
         const Table* child = nullptr;

@@ -144,8 +144,8 @@ class OptionsEncoder {
   }
 
  private:
-  /// Compilers take minutes over one function for hundreds of fields. So many numbers are no longer
-  /// than `kWritesWhenReady` short texts.
+  /// Compilers take minutes over one function for hundreds of fields. One `ready` serves a group,
+  /// as its numbers take less room than `kWritesWhenReady` short texts.
   template <std::size_t Left>
   using Group = std::make_index_sequence<std::min<std::size_t>(Left, 48)>;
 

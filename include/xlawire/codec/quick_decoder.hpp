@@ -39,6 +39,7 @@ struct QuickDecoder {
       try_number(Type, field.member, value, end, p);
     } else if (L == Label::kPlain && Type == FieldType::kMessage && *value == 0 &&
                XLAWIRE_LIKELY(value < end && depth != 0)) {
+      // New releases of XLA give each instruction two empty boxes.
       p = value + 1;
       if (XLAWIRE_LIKELY(!handle_at(field.member)))
         handle_at(field.member) = Handle(nullptr, Handle::kShared);
@@ -97,8 +98,7 @@ struct QuickDecoder {
     }
   }
 
-  /// Reads one field of any kind and the cold ones that follow it, and lists those in `cold`, if
-  /// any.
+  /// Reads one field of any kind, and the cold ones that follow it. `cold` may be null.
   XLAWIRE_NOINLINE static const Byte* read_cold(Decoder& decoder, const Table& table, Byte* message,
                                                 const Byte* p, const Byte* end, std::uint32_t depth,
                                                 ColdList* cold) noexcept {
@@ -116,9 +116,8 @@ struct QuickDecoder {
           cold->push(position - 1);
         }
         const Entry& entry = table.entries[position - 1];
-        if (XLAWIRE_UNLIKELY(!try_entry(decoder, table, entry,
-                                        {tag, message + entry.offset, value, nullptr}, p, end,
-                                        depth)))
+        const Field field{tag, message + entry.offset, value, nullptr};
+        if (XLAWIRE_UNLIKELY(!try_entry(decoder, table, entry, field, p, end, depth)))
           return nullptr;
       }
       if (XLAWIRE_UNLIKELY(p == start)) p = decoder.read_one(table, message, p, end, depth);
@@ -136,14 +135,12 @@ struct QuickDecoder {
                                        Field field, const Byte*& p, const Byte* end,
                                        std::uint32_t depth) noexcept {
     const auto attempt = [&]<Label L, FieldType Type>() XLAWIRE_INLINE_LAMBDA {
-      if (wire_type_of(field.tag) !=
-          (L == Label::kPacked ? WireType::kLengthDelimited : wire_type_of(Type)))
-        return true;
+      constexpr Label kAsRead = L == Label::kOptional ? Label::kPlain : L;
+      if (wire_type_of(field.tag) != wire_type_of(L, Type)) return true;
       if (Type == FieldType::kMessage) field.child = &table.child(entry);
       // If the shortcut is not taken, the general decoder sets this too, or fails.
       if (L == Label::kOptional) field.member[width_of(Type)] = 1;
-      return try_field < L == Label::kOptional ? Label::kPlain : L,
-             Type > (decoder, field, p, end, depth);
+      return try_field<kAsRead, Type>(decoder, field, p, end, depth);
     };
     using enum Label;
     using enum FieldType;
@@ -189,19 +186,21 @@ struct QuickDecoder {
 
   XLAWIRE_INLINE static void try_number(FieldType type, Byte* member, const Byte* value,
                                         const Byte* end, const Byte*& p) noexcept {
-    const auto [number, size] = !is_varint(type)
-                                    ? Varint{load_little<std::uint64_t>(value), width_of(type)}
-                                : width_of(type) == 8 ? read_padded_varint<read_word_varint>(value)
-                                                      : read_padded_varint(value);
-    if (XLAWIRE_UNLIKELY(size == 0 || value + size > end)) return;
-    store_number(type, member, number);
-    p = value + size;
+    Varint number{load_little<std::uint64_t>(value), width_of(type)};
+    if (is_varint(type)) {
+      number = width_of(type) == 8 ? read_padded_varint<read_word_varint>(value)
+                                   : read_padded_varint(value);
+    }
+    if (XLAWIRE_UNLIKELY(number.size == 0 || value + number.size > end)) return;
+    store_number(type, member, number.value);
+    p = value + number.size;
   }
 
   /// Needs no count: it takes room for one number per byte, and gives back the rest.
   XLAWIRE_INLINE static bool try_varints(Arena& arena, FieldType type, Handle& array, const Byte* p,
                                          std::size_t size) noexcept {
     const Byte* end = p + size;
+    // One test for no bytes, too many, or an array that has begun.
     if (XLAWIRE_UNLIKELY(((size - 1) | array.bits()) >= 2 * kKernelBlock)) return false;
     Byte* node = arena.peek(size * width_of(type), kHeaderOnly);
     if (XLAWIRE_UNLIKELY(node == nullptr)) return false;

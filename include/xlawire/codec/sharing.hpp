@@ -8,8 +8,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include "xlawire/base/chunk.hpp"
 #include "xlawire/codec/table.hpp"
-#include "xlawire/wire/chunk.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 

@@ -16,6 +16,11 @@
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 
+/// As encoders write such a field.
+constexpr WireType wire_type_of(Label label, FieldType type) noexcept {
+  return label == Label::kPacked ? WireType::kLengthDelimited : wire_type_of(type);
+}
+
 /// Whether each value is a struct, not a handle to one.
 constexpr bool holds_message_in_place(Label label, FieldType type) noexcept {
   return type == FieldType::kMessage && (label == Label::kAlways || label == Label::kRepeated);

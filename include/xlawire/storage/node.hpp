@@ -14,7 +14,7 @@
 #include <utility>
 
 #include "xlawire/base/bytes.hpp"
-#include "xlawire/wire/chunk.hpp"
+#include "xlawire/base/chunk.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 

@@ -11,7 +11,7 @@
 #include <cstdint>
 
 #include "xlawire/base/bytes.hpp"
-#include "xlawire/wire/chunk.hpp"
+#include "xlawire/base/chunk.hpp"
 #include "xlawire/wire/varint.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {

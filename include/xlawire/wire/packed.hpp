@@ -49,7 +49,8 @@ inline std::size_t count_run(const Byte* p, const Byte* end, std::uint32_t tag) 
     count += skipped;
     if (stop == end || (*stop != tag && *stop < 0x80)) return count;
     WireField field;
-    if (failed(read_token(p = stop, end, field)) || field.tag != tag) return count;
+    p = stop;
+    if (failed(read_token(p, end, field)) || field.tag != tag) return count;
   }
 }
 

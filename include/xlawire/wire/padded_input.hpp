@@ -7,7 +7,7 @@
 #include <cstring>
 
 #include "xlawire/base/bytes.hpp"
-#include "xlawire/wire/chunk.hpp"
+#include "xlawire/base/chunk.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 

@@ -11,7 +11,6 @@
 namespace xlawire::inline XLAWIRE_ABI::detail {
 
 inline constexpr std::size_t kMaxVarintSize = 10;
-inline constexpr std::uint64_t kTopBits = 0x8080808080808080;
 
 constexpr std::uint64_t zigzag_encode(std::int64_t value) noexcept {
   return (static_cast<std::uint64_t>(value) << 1) ^ static_cast<std::uint64_t>(value >> 63);

@@ -10,7 +10,6 @@
 #include <cstdint>
 
 #include "xlawire/base/bytes.hpp"
-#include "xlawire/wire/varint.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 
