@@ -129,6 +129,7 @@ class BasicString {
     return write(memory, size(), text, detail::grown_capacity(size(), text.size()));
   }
   [[nodiscard]] bool resize(Memory memory, size_type count, char fill = '\0') noexcept {
+    if (count > detail::kMaxNodeBytes) return false;  // Or GCC warns about the fill.
     const size_type old = size();
     if (count > capacity() && !reserve(memory, detail::grown_capacity(old, count - old))) {
       return false;
