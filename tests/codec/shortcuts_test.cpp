@@ -58,29 +58,37 @@ TEST(RareFields, ThatCameButAreNotSetAreNotEncoded) {
   expect_instruction(name + field(11, 5) + field(26, 1), name + field(26, 1) + field(11, 5));
 }
 
-/// More hot fields than the encoder writes between two looks at its room.
+/// Its hot fields fill twice the room that the encoder is sure of after a look.
 struct Wide {
-  String a{}, b{}, c{}, d{}, e{}, f{}, g{}, h{}, i{}, j{}, k{}, l{}, m{}, n{}, o{}, p{}, q{}, r{},
-      s{};
+  String a0{}, a1{}, a2{}, a3{}, a4{}, a5{}, a6{}, a7{}, a8{}, a9{}, b0{}, b1{}, b2{}, b3{}, b4{},
+      b5{}, b6{}, b7{}, b8{}, b9{}, c0{}, c1{}, c2{}, c3{}, c4{}, c5{}, c6{}, c7{}, c8{}, c9{},
+      d0{}, d1{}, d2{}, d3{}, d4{}, d5{}, d6{}, d7{}, d8{}, d9{};
   Repeated<Wide> children{};
   UnknownFields unknown_fields{};
 };
-XLAWIRE_MESSAGE(Wide, XLAWIRE_FIELD(1, a, kHot), XLAWIRE_FIELD(2, b, kHot),
-                XLAWIRE_FIELD(3, c, kHot), XLAWIRE_FIELD(4, d, kHot), XLAWIRE_FIELD(5, e, kHot),
-                XLAWIRE_FIELD(6, f, kHot), XLAWIRE_FIELD(7, g, kHot), XLAWIRE_FIELD(8, h, kHot),
-                XLAWIRE_FIELD(9, i, kHot), XLAWIRE_FIELD(10, j, kHot), XLAWIRE_FIELD(11, k, kHot),
-                XLAWIRE_FIELD(12, l, kHot), XLAWIRE_FIELD(13, m, kHot), XLAWIRE_FIELD(14, n, kHot),
-                XLAWIRE_FIELD(15, o, kHot), XLAWIRE_FIELD(16, p, kHot), XLAWIRE_FIELD(17, q, kHot),
-                XLAWIRE_FIELD(18, r, kHot), XLAWIRE_FIELD(19, s, kHot),
-                XLAWIRE_FIELD(20, children, kHot));
+XLAWIRE_MESSAGE(
+    Wide, XLAWIRE_FIELD(1, a0, kHot), XLAWIRE_FIELD(2, a1, kHot), XLAWIRE_FIELD(3, a2, kHot),
+    XLAWIRE_FIELD(4, a3, kHot), XLAWIRE_FIELD(5, a4, kHot), XLAWIRE_FIELD(6, a5, kHot),
+    XLAWIRE_FIELD(7, a6, kHot), XLAWIRE_FIELD(8, a7, kHot), XLAWIRE_FIELD(9, a8, kHot),
+    XLAWIRE_FIELD(10, a9, kHot), XLAWIRE_FIELD(11, b0, kHot), XLAWIRE_FIELD(12, b1, kHot),
+    XLAWIRE_FIELD(13, b2, kHot), XLAWIRE_FIELD(14, b3, kHot), XLAWIRE_FIELD(15, b4, kHot),
+    XLAWIRE_FIELD(16, b5, kHot), XLAWIRE_FIELD(17, b6, kHot), XLAWIRE_FIELD(18, b7, kHot),
+    XLAWIRE_FIELD(19, b8, kHot), XLAWIRE_FIELD(20, b9, kHot), XLAWIRE_FIELD(21, c0, kHot),
+    XLAWIRE_FIELD(22, c1, kHot), XLAWIRE_FIELD(23, c2, kHot), XLAWIRE_FIELD(24, c3, kHot),
+    XLAWIRE_FIELD(25, c4, kHot), XLAWIRE_FIELD(26, c5, kHot), XLAWIRE_FIELD(27, c6, kHot),
+    XLAWIRE_FIELD(28, c7, kHot), XLAWIRE_FIELD(29, c8, kHot), XLAWIRE_FIELD(30, c9, kHot),
+    XLAWIRE_FIELD(31, d0, kHot), XLAWIRE_FIELD(32, d1, kHot), XLAWIRE_FIELD(33, d2, kHot),
+    XLAWIRE_FIELD(34, d3, kHot), XLAWIRE_FIELD(35, d4, kHot), XLAWIRE_FIELD(36, d5, kHot),
+    XLAWIRE_FIELD(37, d6, kHot), XLAWIRE_FIELD(38, d7, kHot), XLAWIRE_FIELD(39, d8, kHot),
+    XLAWIRE_FIELD(40, d9, kHot), XLAWIRE_FIELD(41, children, kHot));
 
 TEST(ShortFields, FitWhereverAChunkOfScratchEnds) {
   for (std::size_t size = 120; size < 135; ++size) {
     std::string texts;
-    for (std::uint64_t number = 1; number < 20; ++number)
+    for (std::uint64_t number = 1; number <= 40; ++number)
       texts += field(number, std::string(size, 't'));
     std::string input = texts;
-    for (int level = 0; level < 5; ++level) input = repeat(field(20, input), 3).insert(0, texts);
+    for (int level = 0; level < 4; ++level) input = repeat(field(41, input), 3).insert(0, texts);
     EXPECT_TRUE(same_bytes(encode(decode<Wide>(input).value()).value(), input)) << size;
   }
 }
@@ -93,6 +101,19 @@ TEST(SharedBoxes, OfEverySizeAreWrittenAgainUnderAnyTag) {
     const auto message = decode<kinds::EveryKind>(input).value();
     ASSERT_TRUE(same_bytes(encode(message).value(), input)) << size;
     ASSERT_EQ(encoded_len(message), input.size());
+  }
+}
+
+// A new block gives back the end of its last huge page, and the next decode gets that block.
+TEST(HugePages, KeepAllThatWasDecodedIntoThem) {
+  const std::string instruction = field(2, field(1, "name") + field(2, "add") + field(36, "\1\2"));
+  for (std::size_t count = 9000; count < 12'000; count += 271) {
+    release_free_memory();
+    for (const std::size_t extra : {0U, 900U}) {
+      const std::string input =
+          field(1, std::string(400'000, 'n')) + repeat(instruction, count + extra);
+      ASSERT_TRUE(same_bytes(encode(decode<HloComputationProto>(input).value()).value(), input));
+    }
   }
 }
 

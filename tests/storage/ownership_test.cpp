@@ -149,6 +149,19 @@ TEST(Edits, OfADecodedMessageMatchThoseOfABuiltOne) {
   }
 }
 
+TEST(Edits, AStructCanBeMovedIntoItsOwnArray) {
+  const AllocationWatch watch;
+  for (const std::size_t members : {0U, 1U, 4U}) {
+    ShapeProto shape{.dimensions = {2, 3}};
+    while (shape.tuple_shapes.size() < members) shape.tuple_shapes.emplace_back();
+    const ShapeProto before = shape;
+    Repeated<ShapeProto>& tuple = shape.tuple_shapes;
+    tuple.push_back(std::move(shape));
+    EXPECT_TRUE(tuple.size() == 1 && tuple[0] == before) << members;
+  }
+  EXPECT_EQ(watch.live_bytes(), 0);
+}
+
 TEST(Edits, AMergeMayReadAFieldThatItOverwrites) {
   const std::string input = field(101, 1) + field(16, "new") + field(15, std::string(600, 'x'));
   EveryKind messages[] = {{.one_bytes = input},

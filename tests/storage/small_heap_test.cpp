@@ -40,10 +40,23 @@ TEST(SmallHeap, ShortLivedValuesLeaveNoHolesBetweenLastingOnes) {
   lasting.reserve(kMany);
   const AllocationWatch watch;
   while (lasting.size() < kMany) {
-    const std::vector<String> passing{String(400, 'a'), String(400, 'b'), String(90, 'c')};
+    std::vector<String> passing(100, String("y"));
+    passing.emplace_back(400, 'z');
     lasting.emplace_back("x");
   }
   EXPECT_LE(watch.live_bytes(), kSmallString * std::ptrdiff_t{kMany});
+}
+
+TEST(SmallHeap, AValueThatOutlivesThousandsKeepsOnePage) {
+  constexpr std::ptrdiff_t kRounds = 100;
+  std::vector<String> lasting;
+  lasting.reserve(kRounds);
+  const AllocationWatch watch;
+  while (std::ssize(lasting) < kRounds) {
+    const std::vector<String> passing(5000, String("y"));
+    lasting.emplace_back("x");
+  }
+  EXPECT_LE(watch.live_bytes(), kRounds * 2100);
 }
 
 TEST(SmallHeap, KeepsAtMostEightMebibytesFree) {

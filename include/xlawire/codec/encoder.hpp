@@ -7,8 +7,8 @@
 // - `kBackward`: the order in which it wants the pieces.
 // - `Operation`: its tables; `Encoding<Out>`, or `PlainTables` for no hot code.
 // - `number(at, tag, value)`: a varint or fixed-size field, or an empty payload.
-// - `text(at, tag, data, size, is_utf8)` and `packed(at, tag, type, data, count)`: nothing if
-// empty.
+// - `text(at, tag, data, size, is_utf8)` and `packed(at, tag, type, data, count)`, which write
+//   nothing for an empty payload.
 // - `raw(at, data, size)`: unknown fields.
 // - `nested(at, tag, body)`: a sub-message, whose fields `body(at)` writes.
 // - `fail(code)`.
@@ -51,6 +51,8 @@ template <class Out>
 concept FastOut = !std::same_as<typename Out::Operation, PlainTables>;
 
 inline constexpr std::size_t kWritesWhenReady = 16;
+/// A write with a longer payload looks for room itself.
+inline constexpr std::size_t kShortPayload = 127;
 
 /// Whether unknown fields hold groups nested past `depth`.
 XLAWIRE_NOINLINE inline bool nests_too_deep(Handle unknown, std::uint32_t depth) noexcept {

@@ -22,6 +22,7 @@ struct Flat<M, MayHaveBoxes, TypeList<Fields...>> {
   static constexpr std::size_t kMaxFields = 11;
   /// With the padding that the last write may need.
   static constexpr std::size_t kMaxEncoding = kMaxFields * (2 + 0x7f) + kMaxVarintSize;
+  /// What the boxes may take. Under a lower limit the general decoder must count.
   static constexpr std::size_t kMaxMemory =
       kMaxFields * (kWithPrefix + 8 * kMaxFields + sizeof(Handle));
 

@@ -144,10 +144,12 @@ class OptionsEncoder {
   }
 
  private:
-  /// Compilers take minutes over one function for hundreds of fields. One `ready` serves a group,
-  /// as its numbers take less room than `kWritesWhenReady` short texts.
+  /// Compilers take minutes over one function for hundreds of fields.
+  static constexpr std::size_t kGroupSize = 48;
+  static_assert(kGroupSize * kMaxTokenSize <= kWritesWhenReady * kShortPayload,
+                "one `ready` serves a group");
   template <std::size_t Left>
-  using Group = std::make_index_sequence<std::min<std::size_t>(Left, 48)>;
+  using Group = std::make_index_sequence<std::min(Left, kGroupSize)>;
 
   template <std::size_t End, std::size_t... Step>
   XLAWIRE_NOINLINE static Cursor put_before(Out& out, Cursor at, const Byte* message,
@@ -168,7 +170,7 @@ class OptionsEncoder {
     constexpr FieldType kType = kEntry.type();
     constexpr std::uint32_t kTag = make_tag(kEntry.number_bits, wire_type_of(kType));
     if (!may_be_set(message, kProbe)) return at;
-    if constexpr (kEntry.label() > Label::kOptional || !is_number(kType)) {
+    if constexpr (is_array(kEntry.label()) || kEntry.label() == Label::kCase || !is_number(kType)) {
       const Table& table = table_of<M, Encoding<Out>>();
       return Encoder<Out>::put_any(out, at, table, table.entries[Index], message, depth);
     } else if constexpr (kType == FieldType::kBool) {

@@ -67,7 +67,8 @@ class ScratchWriter {
 
   XLAWIRE_INLINE Cursor text(Cursor at, std::uint32_t tag, const Byte* data, std::size_t size,
                              bool is_utf8) noexcept {
-    if (XLAWIRE_LIKELY(size - 1 < kShort && (copy_padded(at - size, data, size) || !is_utf8))) {
+    if (XLAWIRE_LIKELY(size - 1 < kShortPayload &&
+                       (copy_padded(at - size, data, size) || !is_utf8))) {
       return short_header(at - size, tag, size);
     }
     return any_text(at, tag, data, size, is_utf8);
@@ -80,7 +81,7 @@ class ScratchWriter {
       return short_header(at - count, tag, count);
     }
     if (type == FieldType::kBool || !is_varint(type) ||
-        XLAWIRE_UNLIKELY(count - 1 >= kShort / kMaxVarintSize)) {
+        XLAWIRE_UNLIKELY(count - 1 >= kShortPayload / kMaxVarintSize)) {
       return any_packed(at, tag, type, numbers, count);
     }
     const Byte* const end = at;
@@ -127,9 +128,10 @@ class ScratchWriter {
     if (XLAWIRE_LIKELY(size <= kStride)) {
       copy_stride(at, end);
       at -= size;
-    } else if (XLAWIRE_LIKELY(size <= kShort)) {
+    } else if (XLAWIRE_LIKELY(size <= kShortPayload)) {
 #pragma GCC unroll 4
-      for (std::size_t done = 0; done < kShort; done += kStride) copy_stride(at - done, end - done);
+      for (std::size_t done = 0; done < kShortPayload; done += kStride)
+        copy_stride(at - done, end - done);
       at -= size;
     } else {
       at = raw(at, end - size, size);
@@ -145,13 +147,12 @@ class ScratchWriter {
   static Cursor length(Cursor at, std::size_t size) noexcept { return prepend(at, size); }
 
  private:
-  /// The longest payload that is written without a look at the room.
-  static constexpr std::size_t kShort = 127;
   static constexpr std::size_t kStride = 2 * kChunkSize;
   static constexpr std::size_t kSmallestReference = 2048;
   /// The room below every cursor that `ready` returns: for the short fields, then a header and the
   /// padding that copies overwrite.
-  static constexpr std::size_t kSlack = (kWritesWhenReady + 1) * (kShort + kMaxTokenSize) + kStride;
+  static constexpr std::size_t kSlack =
+      (kWritesWhenReady + 1) * (kShortPayload + kMaxTokenSize) + kStride;
   static_assert(kSmallestReference <= kSlack);
 
   struct Piece {

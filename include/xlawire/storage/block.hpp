@@ -46,7 +46,8 @@ inline void advise_huge_pages([[maybe_unused]] void* memory,
 }
 
 /// Gives the rest of the huge page that `unused` lies in back to the system. It could be a quarter
-/// of a decoded module. A block that comes from the cache keeps its pages, to save the calls.
+/// of a decoded module. That range keeps small pages, so a block that comes from the cache is left
+/// alone.
 XLAWIRE_COLD inline void trim_huge_page([[maybe_unused]] Block* block,
                                         [[maybe_unused]] const Byte* unused) noexcept {
 #if defined(MADV_HUGEPAGE)

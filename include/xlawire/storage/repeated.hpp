@@ -5,6 +5,7 @@
 #include <compare>
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <initializer_list>
 #include <iterator>
@@ -168,16 +169,16 @@ class Repeated {
   void push_back(T&& value) { emplace_back(std::move(value)); }
   template <class... Arguments>
   T& emplace_back(Arguments&&... arguments) {
-    if (size() < capacity()) [[likely]] {
-      return place_back(std::forward<Arguments>(arguments)...);
+    if constexpr (sizeof...(Arguments) == 0) {
+      make_room_to_append();
+    } else if (size() == capacity() || (lies_in(arguments) || ...)) {
+      // Made first, since the arguments may refer to the elements that are about to move, or hold
+      // the array.
+      T value(std::forward<Arguments>(arguments)...);
+      make_room_to_append();
+      return place_back(std::move(value));
     }
-    if (sizeof...(Arguments) == 0 || !handle_) {
-      detail::or_throw(make_room(Memory::heap(), handle_ ? 1 : kFirstCapacity));
-      return place_back(std::forward<Arguments>(arguments)...);
-    }
-    // Made first, since the arguments may refer to the elements that are about to move.
-    detail::or_throw(push_back(Memory::heap(), T(std::forward<Arguments>(arguments)...)));
-    return back();
+    return place_back(std::forward<Arguments>(arguments)...);
   }
 
   template <class... Arguments>
@@ -211,9 +212,6 @@ class Repeated {
   }
 
  private:
-  /// What the first of a run of appends makes room for.
-  static constexpr size_type kFirstCapacity = 4;
-
   static T* elements(Handle handle) noexcept { return reinterpret_cast<T*>(handle.data()); }
 
   static constexpr void drop(Handle handle) noexcept {
@@ -284,6 +282,20 @@ class Repeated {
       if constexpr (std::ranges::sized_range<R>) reserve(std::ranges::size(values));
       for (auto&& value : values) emplace_back(value);
     }
+  }
+
+  void make_room_to_append() {
+    constexpr size_type kFirstCapacity = 4;
+    detail::or_throw(make_room(detail::heap_for<T>(), handle_ ? 1 : kFirstCapacity));
+  }
+
+  template <class Value>
+  [[nodiscard]] bool lies_in([[maybe_unused]] const Value& value) const noexcept {
+    if constexpr (std::is_aggregate_v<Value>) {
+      return reinterpret_cast<std::uintptr_t>(this) - reinterpret_cast<std::uintptr_t>(&value) <
+             sizeof(Value);
+    }
+    return false;
   }
 
   void copy_numbers(std::span<const T> numbers) {

@@ -2,8 +2,8 @@
 // by field makes about nine for each instruction: `malloc` would take most of the time, and scatter
 // them.
 //
-// A page is freed when the last of its lots is, on any thread. A few freed lots of each size are
-// used again first, so that short-lived values do not leave holes between lasting ones.
+// A page is freed when the last of its lots is, on any thread. The first `kMaxSpares` freed lots
+// are used again before that, so that short-lived values do not leave holes between lasting ones.
 #pragma once
 
 #include <array>
@@ -27,16 +27,13 @@ class SmallHeap {
  public:
   static constexpr std::size_t kSizeLimit = 512;
   static constexpr std::size_t kPageSize = 2048;
-  /// With those that spare lots hold on to, at most 8 MiB.
-  static constexpr std::size_t kMaxFreePages = (std::size_t{7} << 20) / kPageSize;
+  static constexpr std::size_t kMaxSpares = 1000;
+  /// With the pages that spare lots hold on to, at most 8 MiB.
+  static constexpr std::size_t kMaxFreePages = (std::size_t{6} << 20) / kPageSize;
 
   /// Needs a multiple of eight from 16 to below `kSizeLimit`.
   XLAWIRE_INLINE Lot take(std::size_t size) noexcept {
-    if (Byte*& spare = spares_[size / 8]; spare != nullptr) {
-      const auto link = load<Lot>(spare);
-      ++spare_room_[size / 8];
-      return {std::exchange(spare, link.memory), link.ticket};
-    }
+    if (spares_[size / 8] != nullptr) return pop_spare(spares_[size / 8]);
     if (XLAWIRE_UNLIKELY(size > left_)) return take_from_new_page(size);
     return cut(size);
   }
@@ -44,8 +41,8 @@ class SmallHeap {
   /// Needs a ticket.
   XLAWIRE_INLINE void give(Lot lot) noexcept {
     const std::size_t size = size_of(lot);
-    if (spare_room_[size / 8] != 0) {
-      --spare_room_[size / 8];
+    if (spare_room_ != 0) {
+      --spare_room_;
       store(lot.memory, Lot{std::exchange(spares_[size / 8], lot.memory), lot.ticket});
     } else if (XLAWIRE_LIKELY(page_of(lot) == emptying_)) {
       emptied_ += size;
@@ -56,20 +53,13 @@ class SmallHeap {
 
   /// Frees all pages that hold nothing in use.
   XLAWIRE_NOINLINE void clear() noexcept {
-    for (std::size_t index = 0; index != spares_.size(); ++index) {
-      while (spares_[index] != nullptr) {
-        const Lot lot = take(8 * index);
-        release(page_of(lot), size_of(lot));
-      }
-    }
+    release_spares();
     release(std::exchange(emptying_, nullptr), std::exchange(emptied_, 0));
     leave_page();
     while (free_pages_ != nullptr) ::operator delete(pop_page());
   }
 
  private:
-  static constexpr std::uint8_t kSparesOfEachSize = 8;
-
   struct alignas(8) Page {
     std::size_t in_use;  ///< Atomic. Bytes, with those that are still to be cut.
     Page* next;
@@ -77,12 +67,13 @@ class SmallHeap {
 
   enum class State : std::uint8_t { kUnused, kOpen, kClosed };
 
-  // The heap has no destructor, so that it stays usable by those that run after this one.
+  // The heap has no destructor, so that it stays usable by those that run after this one. A thread
+  // that first uses it later still, as in the destructor of a `pthread_key`, leaks what it keeps.
   struct CloseAtThreadExit {
     SmallHeap* heap;
     ~CloseAtThreadExit() {
       heap->clear();
-      heap->spare_room_ = {};
+      heap->spare_room_ = 0;
       heap->state_ = State::kClosed;
     }
   };
@@ -96,7 +87,7 @@ class SmallHeap {
     if (state_ == State::kUnused) {
       thread_local const CloseAtThreadExit closer{this};
       state_ = State::kOpen;
-      spare_room_.fill(kSparesOfEachSize);
+      spare_room_ = kMaxSpares;
     }
     return state_ == State::kOpen;
   }
@@ -110,12 +101,29 @@ class SmallHeap {
 
   XLAWIRE_NOINLINE Lot take_from_new_page(std::size_t size) noexcept {
     if (!is_open()) return {static_cast<Byte*>(::operator new(size, std::nothrow)), 0};
+    // Nearly full of sizes that are no longer asked for.
+    if (spare_room_ < kMaxSpares / 8) release_spares();
     leave_page();
     void* memory = free_pages_ != nullptr ? pop_page() : ::operator new(kPageSize, std::nothrow);
     if (memory == nullptr) return {nullptr, 0};
     filling_ = ::new (memory) Page{kPageSize, nullptr};
     left_ = kPageSize - sizeof(Page);
     return cut(size);
+  }
+
+  void release_spares() noexcept {
+    for (Byte*& spare : spares_) {
+      while (spare != nullptr) {
+        const Lot lot = pop_spare(spare);
+        release(page_of(lot), size_of(lot));
+      }
+    }
+  }
+
+  XLAWIRE_INLINE Lot pop_spare(Byte*& spare) noexcept {
+    const auto link = load<Lot>(spare);
+    ++spare_room_;
+    return {std::exchange(spare, link.memory), link.ticket};
   }
 
   void leave_page() noexcept {
@@ -145,7 +153,7 @@ class SmallHeap {
   Page* emptying_ = nullptr;
   std::size_t emptied_ = 0;                     // Not yet taken from its count.
   std::array<Byte*, kSizeLimit / 8> spares_{};  // Each starts with the next, and its own ticket.
-  std::array<std::uint8_t, kSizeLimit / 8> spare_room_{};
+  std::size_t spare_room_ = 0;
   Page* free_pages_ = nullptr;
   std::size_t free_page_count_ = 0;
   State state_ = State::kUnused;
