@@ -89,9 +89,9 @@ class Cloner {
   }
 
   template <class T>
-  bool node(Handle& handle, Repeated<T>* /*type*/) noexcept {
+  XLAWIRE_NOINLINE bool node(Handle& handle, Repeated<T>* /*type*/) noexcept {
     if constexpr (std::is_scalar_v<T>) {
-      return bytes(handle, handle.size() * sizeof(T), 0);
+      return bytes<kHeaderOnly>(handle, handle.size() * sizeof(T));
     } else {
       return elements<T>(handle,
                          [&](Byte* to, const Byte* from) { return construct<T>(to, from); });
@@ -99,18 +99,19 @@ class Cloner {
   }
 
   template <class Key, class Value>
-  bool node(Handle& handle, Map<Key, Value>* /*type*/) noexcept {
+  XLAWIRE_NOINLINE bool node(Handle& handle, Map<Key, Value>* /*type*/) noexcept {
     return elements<Handle>(handle, [&](Byte* to, const Byte* from) {
       return single<std::pair<const Key, Value>>(handle_at(to) = handle_at(from));
     });
   }
 
   template <class T>
-  bool node(Handle& handle, T* /*type*/) noexcept {
+  XLAWIRE_NOINLINE bool node(Handle& handle, T* /*type*/) noexcept {
     static_assert(
         std::same_as<T, String> || std::same_as<T, Bytes> || std::same_as<T, UnknownFields>,
         "xlawire: a container holds only numbers, String, Bytes and listed messages");
-    return bytes(handle, handle.size(), 1);
+    const std::size_t size = handle.size();
+    return bytes<kWithPrefix>(handle, size == 0 ? 0 : size + 1);
   }
 
  private:
@@ -133,7 +134,7 @@ class Cloner {
 
   /// One element at a time, while it is in the cache.
   template <class T, class Copy>
-  XLAWIRE_NOINLINE bool elements(Handle& handle, Copy copy) noexcept {
+  XLAWIRE_INLINE bool elements(Handle& handle, Copy copy) noexcept {
     const std::size_t count = handle.size();
     const Byte* from = std::exchange(handle, Handle()).data();
     if (count == 0) return true;
@@ -147,22 +148,30 @@ class Cloner {
     return true;
   }
 
-  /// Numbers, or text with a `terminator` of 1.
-  XLAWIRE_NOINLINE bool bytes(Handle& handle, std::size_t size, std::size_t terminator) noexcept {
+  /// Numbers, or text with its terminator.
+  template <std::size_t Lead>
+  XLAWIRE_INLINE bool bytes(Handle& handle, std::size_t size) noexcept {
+    const bool is_short = !kSmallCode && size - 1 < kMaxPaddedCopy;
+    Byte* to = XLAWIRE_LIKELY(is_short) ? arena_.peek(size, Lead) : nullptr;
+    if (XLAWIRE_UNLIKELY(to == nullptr)) return any_bytes(handle, size, Lead);
+    // These may reach back over the header, but not out of either node.
+    const Byte* from = handle.data();
+    if (Lead + size >= kChunkSize) {
+      copy_padded(to, from, size);
+    } else {
+      store(to + size - kHeaderOnly, load<std::uint64_t>(from + size - kHeaderOnly));
+    }
+    arena_.commit(to, size_of(from), size);
+    handle = Handle(to);
+    return true;
+  }
+
+  XLAWIRE_NOINLINE bool any_bytes(Handle& handle, std::size_t size, std::size_t lead) noexcept {
     const Byte* from = std::exchange(handle, Handle()).data();
     if (size == 0) return true;
-    size += terminator;
-    Byte* to =
-        arena_.allocate_payload(size_of(from), size, terminator != 0 ? kWithPrefix : kHeaderOnly);
+    Byte* to = arena_.allocate_payload(size_of(from), size, lead);
     if (to == nullptr) return false;
-    if (!kSmallCode && size <= kMaxPaddedCopy && (terminator != 0 || size >= 8)) {
-      // This may reach back over the header, but not out of either node.
-      const std::uint64_t header = header_of(to);
-      copy_padded(to, from, size);
-      store(to - kHeaderOnly, header);
-    } else {
-      std::memcpy(to, from, size);
-    }
+    std::memcpy(to, from, size);
     handle = Handle(to);
     return true;
   }

@@ -3,10 +3,8 @@
 // On anything unusual each shortcut gives up, and the general code starts over.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <utility>
 
 #include "xlawire/codec/table.hpp"
 #include "xlawire/wire/field.hpp"
@@ -20,8 +18,8 @@ template <class M, bool MayHaveBoxes, class... Fields>
 struct Flat<M, MayHaveBoxes, TypeList<Fields...>> {
   /// Few enough for the length of a box to take one byte.
   static constexpr std::size_t kMaxFields = 11;
-  /// With the padding that the last write may need.
-  static constexpr std::size_t kMaxEncoding = kMaxFields * (2 + 0x7f) + kMaxVarintSize;
+
+  static constexpr std::size_t kMaxEncoding = kMaxFields * (2 + 0x7f);
   /// What the boxes may take. Under a lower limit the general decoder must count.
   static constexpr std::size_t kMaxMemory =
       kMaxFields * (kWithPrefix + 8 * kMaxFields + sizeof(Handle));
@@ -41,10 +39,10 @@ struct Flat<M, MayHaveBoxes, TypeList<Fields...>> {
     return (read_field<Fields>(message.*Fields::kMember, p, end, memory) && ...) && p == end;
   }
 
-  /// Writes backwards, and returns the start or null.
-  XLAWIRE_INLINE static Byte* write(const M& message, Byte* at) noexcept {
-    if (handle_at(&message.unknown_fields)) return nullptr;
-    return write(message, at, std::index_sequence_for<Fields...>());
+  /// Returns the end, or null.
+  XLAWIRE_INLINE static Byte* write(const M& message, Byte* out) noexcept {
+    if (XLAWIRE_UNLIKELY(handle_at(&message.unknown_fields))) return nullptr;
+    return (write_field<Fields>(message.*Fields::kMember, out) && ...) ? out : nullptr;
   }
 
  private:
@@ -81,28 +79,21 @@ struct Flat<M, MayHaveBoxes, TypeList<Fields...>> {
     }
   }
 
-  template <std::size_t... Step>
-  XLAWIRE_INLINE static Byte* write([[maybe_unused]] const M& message, Byte* at,
-                                    std::index_sequence<Step...> /*steps*/) noexcept {
-    return (write_field<FieldAt<M, sizeof...(Step) - 1 - Step>>(message, at) && ...) ? at : nullptr;
-  }
-
-  template <class F>
-  XLAWIRE_INLINE static bool write_field(const M& message, Byte*& at) noexcept {
-    const auto& member = message.*F::kMember;
+  template <class F, class Member>
+  XLAWIRE_INLINE static bool write_field(const Member& member, Byte*& out) noexcept {
     if constexpr (F::kType == FieldType::kMessage) {
       if (!member) return true;
-      const Byte* const end = at;
-      at = Flat<typename F::Value, false>::write(*member, at);
-      if (at == nullptr) return false;
-      at[-1] = static_cast<Byte>(end - at);
-      --at;
-    } else {
-      const std::uint64_t value = load_number(F::kType, reinterpret_cast<const Byte*>(&member));
-      if (value == 0) return true;
-      at = prepend_padded_varint(at, value);
+      Byte* const start = out + 2;
+      out = Flat<typename F::Value, false>::write(*member, start);
+      if (out == nullptr) return false;
+      start[-2] = kTag<F>;
+      start[-1] = static_cast<Byte>(out - start);
+    } else if (const std::uint64_t value =
+                   load_number(F::kType, reinterpret_cast<const Byte*>(&member));
+               value != 0) {
+      *out = kTag<F>;
+      out = write_varint(out + 1, value);
     }
-    *--at = kTag<F>;
     return true;
   }
 };
