@@ -46,7 +46,7 @@ class Kernel : public ::testing::TestWithParam<KernelSet> {
   /// Values of one byte, of ten, or of sizes mixed up to a bound: any, that of short varints, or
   /// just above.
   std::vector<std::uint64_t> random_values(std::size_t count) {
-    const std::uint64_t style = random_() % 7;
+    const auto style = static_cast<std::size_t>(random_() % 7);
     const std::array<std::uint64_t, 7> dropped{57, random_() % 64, 0, 0, 0, 36, 35};
     const std::uint64_t fewest_dropped = dropped.at(style);
     std::vector<std::uint64_t> values(count);
