@@ -25,7 +25,6 @@ struct Chunk {
   std::uint64_t operator[](std::size_t i) const noexcept { return words[i]; }
   friend Chunk operator|(Chunk a, Chunk b) noexcept { return {{a[0] | b[0], a[1] | b[1]}}; }
   friend Chunk operator&(Chunk a, Chunk b) noexcept { return {{a[0] & b[0], a[1] & b[1]}}; }
-
   friend Chunk operator^(Chunk a, Chunk b) noexcept { return {{a[0] ^ b[0], a[1] ^ b[1]}}; }
 };
 #endif

@@ -286,12 +286,10 @@ class Decoder {
     for (std::size_t i = 0;; element += width) {
       if (is_number(field.type())) {
         store_number(field.type(), element, token.value);
-      } else {
-        if (field.label() != Label::kMap) {
-          if (!read_delimited(table, field, element, token, depth)) return nullptr;
-        } else if (!read_entry(table.child(field), handle_at(element), earlier + i, token, depth)) {
-          return nullptr;
-        }
+      } else if (field.label() != Label::kMap) {
+        if (!read_delimited(table, field, element, token, depth)) return nullptr;
+      } else if (!read_entry(table.child(field), handle_at(element), earlier + i, token, depth)) {
+        return nullptr;
       }
       if (++i == count) return token.end;
       token.start = token.end;

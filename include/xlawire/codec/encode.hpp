@@ -189,8 +189,9 @@ Result<std::size_t> MessageEncoder<M>::write(const M& message, Output&& out, Pre
   if constexpr (Flat<M>::is_flat()) {
     std::array<Byte, Flat<M>::kMaxEncoding> draft;
     const Byte* const start = draft.data();
-    if (const Byte* end = Flat<M>::write(message, draft.data());
-        end != nullptr && prefix == Prefix::kNone) {
+    const Byte* const end =
+        prefix == Prefix::kNone ? Flat<M>::write(message, draft.data()) : nullptr;
+    if (end != nullptr) {
       const std::size_t size = distance(start, end);
       if (limits.max_depth != 0 && size - 1 < limits.max_encoded_size &&
           !failed(out.make_room(size))) {

@@ -85,7 +85,7 @@ struct Encoder {
   XLAWIRE_INLINE static Cursor put_message(Out& out, Cursor at, const Table& table,
                                            const Byte* message, std::uint32_t depth) noexcept {
     if constexpr (FastOut<Out>) {
-      return extra_of<typename Out::Operation>(table)(out, at, {message, 1}, {0, depth}, table);
+      return put_elements(out, at, table, {message, 1}, {0, depth});
     } else {
       return put_by_table(out, at, table, message, depth);
     }
@@ -157,9 +157,7 @@ struct Encoder {
     if (field.label() == Label::kPacked) return out.packed(at, tag, field.type(), values, count);
     if constexpr (FastOut<Out>) {
       if (holds_message_in_place(field.label(), field.type()) && depth != 0) {
-        const Table& child = field.child();
-        return extra_of<typename Out::Operation>(child)(out, at, {values, count}, {tag, depth - 1},
-                                                        child);
+        return put_elements(out, at, field.child(), {values, count}, {tag, depth - 1});
       }
     }
     const std::size_t width = field.element_size();
@@ -180,6 +178,11 @@ struct Encoder {
   XLAWIRE_INLINE static Cursor ready([[maybe_unused]] Out& out, Cursor at) noexcept {
     if constexpr (FastOut<Out>) return out.ready(at);
     return at;
+  }
+
+  XLAWIRE_INLINE static Cursor put_elements(Out& out, Cursor at, const Table& table, Elements run,
+                                            Place place) noexcept {
+    return extra_of<typename Out::Operation>(table)(out, at, run, place, table);
   }
 
   XLAWIRE_NOINLINE static Cursor put_by_table(Out& out, Cursor at, const Table& table,
@@ -238,7 +241,7 @@ struct Encoder {
   XLAWIRE_INLINE static Cursor put_child(Out& out, Cursor at, const Table& table,
                                          const Byte* message, Place place) noexcept {
     if constexpr (FastOut<Out>) {
-      return extra_of<typename Out::Operation>(table)(out, at, {message, 1}, place, table);
+      return put_elements(out, at, table, {message, 1}, place);
     } else {
       return out.nested(at, place.tag, [&](Cursor inner) XLAWIRE_INLINE_LAMBDA {
         return put_by_table(out, inner, table, message, place.depth);

@@ -114,7 +114,7 @@ XLAWIRE_NOINLINE inline bool clear_fields(const Table& table, const ClearMember*
     const Entry* field = find_field(table, number_of(token.tag));
     if (field == nullptr || wire_type_of(token.tag) != wire_type_of(field->type())) continue;
     const ByteSpan payload(field->type() == FieldType::kMessage ? p - token.value : p, p);
-    const ClearMember clear = clearers[field - table.entries];
+    const ClearMember clear = clearers[table.index_of(*field)];
     if (clear == nullptr) {
       p = skip_short_fields(p, end, token.tag).first;
     } else if (!clear(message + field->offset, payload, old)) {

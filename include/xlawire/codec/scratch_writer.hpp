@@ -209,7 +209,7 @@ class ScratchWriter {
     if (is_utf8 && !is_ascii && find_invalid_utf8(data, data + size) != data + size) {
       fail(ErrorCode::kInvalidUtf8);
     }
-    return prepend(prepend(at, size), tag);
+    return any_header(at, tag, size);
   }
 
   XLAWIRE_NOINLINE Cursor any_packed(Cursor at, std::uint32_t tag, FieldType type,

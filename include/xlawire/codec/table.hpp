@@ -162,7 +162,7 @@ const char* name_of([[maybe_unused]] const T& table, [[maybe_unused]] const Entr
   if constexpr (kSmallCode) {
     return nullptr;
   } else {
-    return table.field_names[&field - table.entries];
+    return table.field_names[table.index_of(field)];
   }
 }
 

@@ -46,7 +46,7 @@ XLAWIRE_INLINE bool for_each_written_field(const Schema& schema, const Byte* mes
   const Table& table = *schema.table;
   return message == nullptr ||
          for_each_set_field<false>(table, message, [&](const Entry& entry) XLAWIRE_INLINE_LAMBDA {
-           const FieldSchema& field = schema.fields.data()[&entry - table.entries];
+           const FieldSchema& field = schema.fields.data()[table.index_of(entry)];
            const Values values = values_of(schema, field, message);
            return values.count == 0 || visit(field, values);
          });

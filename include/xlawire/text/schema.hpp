@@ -82,7 +82,7 @@ struct Schema {
   }
   [[nodiscard]] const FieldSchema* find(std::uint32_t number) const noexcept {
     const detail::Entry* entry = detail::find_field(*table, number);
-    return entry == nullptr ? nullptr : fields.data() + (entry - table->entries);
+    return entry == nullptr ? nullptr : fields.data() + table->index_of(*entry);
   }
 
   [[nodiscard]] bool is_map_entry() const noexcept { return !table->keeps_unknown_fields(); }

@@ -1,5 +1,5 @@
-// Runs of varints of up to four bytes, as in most integer tensors. They take half the lanes and a
-// third of the steps that varints of any size do.
+// Runs of varints of up to four bytes, as in most integer tensors. They fit in 32-bit lanes,
+// and take fewer steps than varints of any size.
 #pragma once
 
 #include <algorithm>

@@ -74,8 +74,8 @@ XLAWIRE_INLINE std::size_t find_varints(const Byte*& p, const Byte* end, Suits s
       }
     }
     count += found;
-    p += 64 -
-         std::countl_zero(~tops);  // The last varint to start in this block is left to the next.
+    // The last varint to start in this block is left to the next.
+    p += 64 - std::countl_zero(~tops);
   }
   return count;
 }
