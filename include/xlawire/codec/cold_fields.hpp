@@ -78,18 +78,13 @@ XLAWIRE_INLINE bool has_cold_fields(const Byte* message) noexcept {
 /// A byte is one more than the field's index, and the unknown fields count as one after the last.
 class ColdList {
  public:
-  /// What a list turns into when it is given too many fields, or some out of order.
-  static constexpr std::uint64_t kUnusable = 0xff;
-
-  constexpr explicit ColdList(std::uint64_t bytes = 0) noexcept : bytes_(bytes) {}
-
-  [[nodiscard]] std::uint64_t bytes() const noexcept { return bytes_; }
+  /// False if it was given too many fields, or an index that no byte holds.
   [[nodiscard]] bool is_usable() const noexcept { return bytes_ != kUnusable; }
   [[nodiscard]] bool has_any_from(std::size_t index) const noexcept { return top() > index; }
 
+  /// Needs the fields in order.
   XLAWIRE_INLINE void push(std::size_t index) noexcept {
-    if (index + 1 == top()) return;
-    const bool fits = index >= top() && index + 1 < kUnusable && bytes_ >> 56 == 0;
+    const bool fits = is_usable() && index + 1 < kUnusable && bytes_ >> 56 == 0;
     bytes_ = fits ? bytes_ << 8 | (index + 1) : kUnusable;
   }
   XLAWIRE_INLINE std::size_t pop() noexcept {
@@ -97,9 +92,11 @@ class ColdList {
   }
 
  private:
+  static constexpr std::uint64_t kUnusable = 0xff;
+
   [[nodiscard]] Byte top() const noexcept { return static_cast<Byte>(bytes_); }
 
-  std::uint64_t bytes_;
+  std::uint64_t bytes_ = 0;
 };
 
 XLAWIRE_NOINLINE inline ColdList find_cold_fields(const Table& table,
@@ -115,36 +112,9 @@ XLAWIRE_NOINLINE inline ColdList find_cold_fields(const Table& table,
   return list;
 }
 
-/// A scan reads the whole struct. For a large one the decoder leaves the list, as other libraries
-/// leave presence bits, in the unused prefix of the first field's text. It holds for an element of
-/// an array that nobody has touched since.
+/// Always from the struct itself: its members are public, so nothing can know what has been set.
 template <class M>
-concept KeepsColdList = Message<M> && (sizeof(typename Layout<M>::Struct) > kMaxUnrolled) &&
-                        (FieldAt<M, 0>::kLabel == Label::kPlain) && is_text(FieldAt<M, 0>::kType);
-
-template <class M>
-XLAWIRE_INLINE void keep_cold_list([[maybe_unused]] Byte* message,
-                                   [[maybe_unused]] ColdList list) noexcept {
-  if constexpr (KeepsColdList<M>) {
-    if (Handle& first = handle_at(message + Layout<M>::kEntries[0].offset)) [[likely]] {
-      if (XLAWIRE_UNLIKELY(handle_at(message + Described<M>::kList.unknown_offset)))
-        list.push(Layout<M>::kCount);
-      if (XLAWIRE_UNLIKELY(!list.is_usable())) return;
-      store(first.data() - kWithPrefix, list.bytes());
-      first.set(Handle::kHasList);
-    }
-  }
-}
-
-template <class M>
-XLAWIRE_INLINE ColdList cold_fields_of(const Table& table, const Byte* message,
-                                       [[maybe_unused]] bool is_untouched) noexcept {
-  if constexpr (KeepsColdList<M>) {
-    const Handle first = handle_at(message + Layout<M>::kEntries[0].offset);
-    if (XLAWIRE_LIKELY(is_untouched && first.has(Handle::kHasList))) {
-      return ColdList(load<std::uint64_t>(first.data() - kWithPrefix));
-    }
-  }
+XLAWIRE_INLINE ColdList cold_fields_of(const Table& table, const Byte* message) noexcept {
   return XLAWIRE_UNLIKELY(has_cold_fields<M>(message)) ? find_cold_fields(table, message)
                                                        : ColdList();
 }

@@ -8,7 +8,6 @@
 #include <cstdint>
 #include <utility>
 
-#include "xlawire/codec/cold_fields.hpp"
 #include "xlawire/codec/quick_decoder.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
@@ -26,18 +25,15 @@ struct HotDecoder<M, std::index_sequence<Step...>> {
     }
     for (;; message += kSize) {
       zero_struct<kSize>(message);
-      ColdList cold;
       do {
         if (!(XLAWIRE_LIKELY(
                   try_field<Layout<M>::kHot[Step]>(decoder, message, p, end, batch.depth)) &&
               ...))
           return nullptr;
         if (XLAWIRE_LIKELY(p == end)) break;
-        p = QuickDecoder::read_cold(decoder, table_of<M, Decoding>(), message, p, end, batch.depth,
-                                    KeepsColdList<M> ? &cold : nullptr);
+        p = QuickDecoder::read_cold(decoder, table_of<M, Decoding>(), message, p, end, batch.depth);
         if (p == nullptr) return nullptr;
       } while (p != end);
-      keep_cold_list<M>(message, cold);
       if (--batch.count == 0) return end;
       end = QuickDecoder::enter_checked(decoder, p);
     }

@@ -48,14 +48,12 @@ class HotEncoder<Out, M, std::index_sequence<Step...>> {
     if (Layout<M>::kChildCount != 0 && place.depth == 0) [[unlikely]] {
       return General::put_run(out, at, run, place, table());
     }
-    // Only an array has more than one element, and so a prefix.
-    const bool is_untouched = KeepsColdList<M> && run.count > 1 && !is_touched(run.first);
     at = out.ready(at);
     for (const Byte* message = run.first + run.count * kSize; message != run.first;) {
       message -= kSize;
 
       if constexpr (kSize > kMaxUnrolled) look_ahead(message);
-      ColdList cold = cold_fields_of<M>(table(), message, is_untouched);
+      ColdList cold = cold_fields_of<M>(table(), message);
       if (!cold.is_usable()) [[unlikely]] {
         at = General::put_run(out, at, {message, 1}, place, table());
         continue;

@@ -8,7 +8,6 @@
 #include <cstdint>
 #include <cstring>
 
-#include "xlawire/codec/cold_fields.hpp"
 #include "xlawire/codec/decoder.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
@@ -90,7 +89,7 @@ struct QuickDecoder {
     for (;; message += table.size) {
       std::memset(message, 0, table.size);
       while (p != end) {
-        p = read_cold(decoder, table, message, p, end, batch.depth, nullptr);
+        p = read_cold(decoder, table, message, p, end, batch.depth);
         if (p == nullptr) return nullptr;
       }
       if (--batch.count == 0) return end;
@@ -98,10 +97,9 @@ struct QuickDecoder {
     }
   }
 
-  /// Reads one field of any kind, and the cold ones that follow it. `cold` may be null.
+  /// Reads one field of any kind, and the cold ones that follow it.
   XLAWIRE_NOINLINE static const Byte* read_cold(Decoder& decoder, const Table& table, Byte* message,
-                                                const Byte* p, const Byte* end, std::uint32_t depth,
-                                                ColdList* cold) noexcept {
+                                                const Byte* p, const Byte* end, std::uint32_t depth) noexcept {
     for (const Byte* const first = p; p != end && p != nullptr;) {
       const Byte* const start = p;
       const Byte* value = p;
@@ -110,11 +108,7 @@ struct QuickDecoder {
                                        ? 0
                                        : position_of(table, number_of(tag));
       if (XLAWIRE_LIKELY(position != 0)) {
-        if (XLAWIRE_UNLIKELY(is_hot(table, position - 1))) {
-          if (p != first) break;
-        } else if (cold != nullptr) {
-          cold->push(position - 1);
-        }
+        if (XLAWIRE_UNLIKELY(is_hot(table, position - 1)) && p != first) break;
         const Entry& entry = table.entries[position - 1];
         const Field field{tag, message + entry.offset, value, nullptr};
         if (XLAWIRE_UNLIKELY(!try_entry(decoder, table, entry, field, p, end, depth)))

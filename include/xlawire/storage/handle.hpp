@@ -26,8 +26,6 @@ class Handle {
   static constexpr std::uintptr_t kShared = 2;
   /// A box whose struct may hold owners.
   static constexpr std::uintptr_t kEdited = 4;
-  /// A string whose prefix lists the rare fields of the struct around it.
-  static constexpr std::uintptr_t kHasList = kEdited;
 
   constexpr Handle() = default;
   explicit Handle(const Byte* data, std::uintptr_t flags = 0) noexcept

@@ -6,8 +6,7 @@
 //
 // The prefix of a growable node is its capacity. Any other starts as zero, and is set when someone
 // gets write access to the elements. So zero means that nothing in the node needs destroying.
-// The prefix of other text may hold a `ColdList`, and a heap node has its ticket in place of an
-// address.
+// A heap node has its ticket in place of an address.
 #pragma once
 
 #include <cstddef>
