@@ -97,10 +97,10 @@ enum class Block {
 /// Memory for a peer's arena, so large that the arena never allocates, and the same on every call.
 std::span<char> arena_block(Block block);
 
-/// Gives the peers the cheaper address translation that xlawire asks for by itself.
+/// Gives the peers cheaper address translation, which a program can do for an arena of its own.
 void use_huge_pages_for_arena_blocks();
 
-/// The bytes that malloc has handed out and not got back, touched or not.
+/// The bytes of writable memory that the process has mapped, touched or not.
 std::size_t reserved_bytes();
 
 /// The bytes of RAM that the process holds, files aside.

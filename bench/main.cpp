@@ -100,31 +100,29 @@ struct Task {
   std::string_view name;
   Work work;
   bool graphs_only = true;
-  bool only_reads = false;     ///< Reusing a message makes no difference.
-  bool fresh_process = false;  ///< Each measurement is the first thing that a process does.
-  std::size_t (*gauge)() = reserved_bytes;
+  bool only_reads = false;           ///< Reusing a message makes no difference.
+  std::size_t (*gauge)() = nullptr;  ///< Of memory, which is measured in a fresh process.
 };
 
 constexpr Task kTasks[] = {
     {.name = "decode", .work = Work::kDecode, .graphs_only = false},
     {.name = "encode", .work = Work::kEncode, .graphs_only = false, .only_reads = true},
     {.name = "encoded_len", .work = Work::kEncodedLen, .only_reads = true},
-    {.name = "first_decode", .work = Work::kDecode, .fresh_process = true},
     {.name = "edit", .work = Work::kEdit},
     {.name = "copy", .work = Work::kCopy},
     {.name = "merge", .work = Work::kMerge},
     {.name = "read", .work = Work::kRead, .only_reads = true},
     {.name = "build", .work = Work::kBuild},
-    {.name = "resident", .work = Work::kMemory, .fresh_process = true, .gauge = resident_bytes},
-    {.name = "reserved", .work = Work::kMemory, .fresh_process = true},
+    {.name = "resident", .work = Work::kMemory, .gauge = resident_bytes},
+    {.name = "reserved", .work = Work::kMemory, .gauge = reserved_bytes},
 };
 
 bool applies(const Task& task, const Source& source, const Codec& codec) {
   if (task.graphs_only && (!source.is_graph() || source.path.empty())) return false;
   // Whole pages are too coarse a measure for a small message.
-  if (task.gauge == resident_bytes && file_size(source.path) < 1'000'000) return false;
+  if (task.gauge != nullptr && file_size(source.path) < 1'000'000) return false;
   if (codec.name == "memcpy") return source.type == "HloSnapshot";
-  return !codec.name.ends_with(":reused") || !(task.only_reads || task.fresh_process);
+  return !codec.name.ends_with(":reused") || !(task.only_reads || task.gauge != nullptr);
 }
 
 void measure_warm(benchmark::State& state, const Task& task, Source& source, const Codec& codec) {
@@ -147,14 +145,14 @@ void measure_warm(benchmark::State& state, const Task& task, Source& source, con
   }
 }
 
-/// The child's side of measure_fresh: prints the seconds or the bytes that one run takes.
+/// Prints the bytes or the seconds that one run takes, for measure_memory and first_decode.py.
 void run_once(std::string_view task_name, std::string_view codec_name, const std::string& type) {
   const Task& task = *std::ranges::find(kTasks, task_name, &Task::name);
   const Work work = task.work;
   const Input input{type, xlawire::testing::read_file(std::getenv("XLAWIRE_BENCH_INPUT"))};
   const Job job = std::ranges::find(codecs(), codec_name, &Codec::name)->job(work, input);
   Run run{.gauge = task.gauge};
-  const std::size_t bytes_before = run.gauge();
+  const std::size_t bytes_before = work == Work::kMemory ? run.gauge() : 0;
   std::uint64_t result = 0;
   run.time([&] { result = job(run); });
   if (work == Work::kMemory) {
@@ -164,7 +162,7 @@ void run_once(std::string_view task_name, std::string_view codec_name, const std
   }
 }
 
-void measure_fresh(benchmark::State& state, const Task& task, Source& source, const Codec& codec) {
+void measure_memory(benchmark::State& state, const Task& task, Source& source, const Codec& codec) {
   // Paths go through the environment, where the shell cannot misread them.
   setenv("XLAWIRE_BENCH_PROGRAM", std::filesystem::read_symlink("/proc/self/exe").c_str(), 1);
   setenv("XLAWIRE_BENCH_INPUT", source.path.c_str(), 1);
@@ -176,11 +174,7 @@ void measure_fresh(benchmark::State& state, const Task& task, Source& source, co
     double value = 0;
     const bool answered = std::fscanf(child, "%lf", &value) == 1;
     require(pclose(child) == 0 && answered, "run in a fresh process");
-    if (task.work == Work::kMemory) {
-      state.counters["heap_bytes"] = value;
-    } else {
-      state.SetIterationTime(value);
-    }
+    state.counters["heap_bytes"] = value;
   }
 }
 
@@ -189,15 +183,15 @@ void add_benchmark(const Task& task, Source& source, const Codec& codec) {
       std::string(task.name) + "/" + source.name + "." + source.type + "/" + codec.name;
   auto* added = benchmark::RegisterBenchmark(name.c_str(), [&, name](benchmark::State& state) {
     try {
-      (task.fresh_process ? measure_fresh : measure_warm)(state, task, source, codec);
+      (task.gauge != nullptr ? measure_memory : measure_warm)(state, task, source, codec);
     } catch (const std::exception& error) {
       throw std::runtime_error(name + ": " + error.what());
     }
     state.counters["input_bytes"] = static_cast<double>(source.input().bytes.size());
   });
   added->Unit(benchmark::kMicrosecond);
-  if (task.fresh_process) added->Iterations(1);
-  if (task.fresh_process || task.work == Work::kMerge) added->UseManualTime();
+  if (task.gauge != nullptr) added->Iterations(1);
+  if (task.work == Work::kMerge) added->UseManualTime();
 }
 
 void run_benchmarks(int argc, char** argv) {

@@ -1,4 +1,3 @@
-#include <malloc.h>
 #include <sys/mman.h>
 
 #include <cstddef>
@@ -7,6 +6,7 @@
 #include <string>
 
 #include "job.hpp"
+#include "support/process_memory.hpp"
 
 namespace bench {
 
@@ -24,10 +24,7 @@ void use_huge_pages_for_arena_blocks() {
   }
 }
 
-std::size_t reserved_bytes() {
-  const auto statistics = mallinfo2();
-  return statistics.uordblks + statistics.hblkhd;
-}
+std::size_t reserved_bytes() { return xlawire::testing::process_bytes("VmData"); }
 
 std::size_t resident_bytes() {
   std::ifstream summary("/proc/self/smaps_rollup");

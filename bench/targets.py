@@ -44,14 +44,14 @@ def each_way(*target):
     return [Target("decode", *target), Target("encode", *target)]
 
 
-# The first decode needs huge pages for its ratio; without them the aim is half of it.
 TARGETS = [
     Target("decode", "graphs", mean, BEST, 3),
     Target("encode", "graphs", mean, BEST, 4),
     *each_way("graphs", min, BEST, 2),
     Target("encoded_len", "graphs", mean, BEST, 2),
     Target("encoded_len", "graphs", min, BEST, 1),
-    Target("first_decode", "graphs over 1 MB", min, BEST, 4),
+    Target("first_decode", "graphs over 1 MB", min, UPB, 2),
+    Target("first_decode_slow", "graphs over 1 MB", min, UPB, 2),
     Target("decode", "integer tensors", min, BEST, 4),
     Target("encode", "integer tensors", min, BEST, 3),
     *(target for name in FLOAT_TENSORS for target in each_way(name, min, MEMCPY, 1 / 1.15)),
