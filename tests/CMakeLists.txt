@@ -15,6 +15,9 @@ function(xlawire_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg ALSO_SMALL ONLY_IN LIBRARIES)
   add_executable(${name} ${arg_UNPARSED_ARGUMENTS})
   target_link_libraries(${name} PRIVATE xlawire_support GTest::gmock_main ${arg_LIBRARIES})
+  if(support/allocations.cpp IN_LIST arg_UNPARSED_ARGUMENTS)
+    target_link_options(${name} PRIVATE LINKER:--wrap=mmap,--wrap=munmap)
+  endif()
   add_test(NAME ${name} COMMAND ${name} --gtest_brief=1 CONFIGURATIONS ${arg_ONLY_IN})
   # The load tests rely on this limit to catch quadratic time.
   set_tests_properties(${name} PROPERTIES TIMEOUT 300 LABELS "${arg_ONLY_IN}")
@@ -47,7 +50,8 @@ xlawire_add_test(codec_test
   codec/errors_test.cpp codec/faults_test.cpp codec/fields_test.cpp codec/load_test.cpp
   codec/operations_test.cpp codec/shortcuts_test.cpp support/allocations.cpp
   LIBRARIES xlawire_registry ALSO_SMALL)
-xlawire_add_test(storage_test storage/containers_test.cpp storage/ownership_test.cpp
+xlawire_add_test(storage_test storage/checks_test.cpp storage/containers_test.cpp
+  storage/ownership_test.cpp storage/payload_test.cpp storage/self_assignment_test.cpp
   storage/small_heap_test.cpp support/allocations.cpp LIBRARIES xlawire_registry ALSO_SMALL)
 xlawire_add_test(wire_test wire/wire_test.cpp wire/kernels_test.cpp)
 find_package(Threads REQUIRED)

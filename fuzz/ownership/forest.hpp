@@ -55,9 +55,9 @@ class Forest {
 
   std::int64_t number() { return (static_cast<std::int64_t>(below(32)) - 2) * (1LL << below(57)); }
 
-  /// Mostly small. Large enough, at times, for a block of its own or for a merge to move it.
+  /// Mostly small. Large enough, at times, for a mapped block or for a merge to move it.
   std::size_t size() {
-    constexpr std::array<std::size_t, 6> kLarge{130, 520, 1100, 2100, 33000, 70000};
+    constexpr std::array<std::size_t, 6> kLarge{130, 520, 1100, 2100, 33000, 270000};
     return below(8) == 7 ? kLarge[below(kLarge.size())] : below(20);
   }
   std::string text() {

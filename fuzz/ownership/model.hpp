@@ -16,6 +16,7 @@ namespace xlawire::fuzz {
 /// Like an instruction, it is large and starts with a string, so the decoder leaves hints in it for
 /// the encoder.
 struct Tree {
+  [[no_unique_address]] SelfAssignment<Tree> self_assignment{};
   String name{};
   std::int64_t number{};
   Repeated<std::int64_t> numbers{};

@@ -151,7 +151,7 @@ void copy_something(Forest& forest) {
           member(to.model) = member(from.model);
         });
       },
-      [&] { to.tree = Tree(from.tree), to.model = from.model; },
+      [&] { to.tree = from.tree, to.model = from.model; },
       [&] { to.tree.note = from.tree.note, to.model.note = from.model.note; },
       [&] {
         if (attempt(forest, [&](Memory memory) {
@@ -178,6 +178,11 @@ void move_something(Forest& forest) {
         });
       },
       [&] { to.tree = Tree(std::move(from.tree)), to.model = take(from.model); },
+      [&] {
+        if (&to.tree == &from.tree) return;
+        to.tree = std::move(from.tree);
+        to.model = take(from.model);
+      },
       [&] { to.tree.box = std::move(from.tree), to.model.box = {take(from.model)}; },
       [&] {
         if (&to.tree == &from.tree) return;

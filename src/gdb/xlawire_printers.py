@@ -115,6 +115,8 @@ class Message(Printer):
 
     def children(self):
         for field in self._value.type.strip_typedefs().fields():
+            if re.match(r"xlawire::(\w+::)?SelfAssignment<", field.type.strip_typedefs().tag or ""):
+                continue
             member = self._value[field]
             printer = find_printer(member)
             if printer.is_set() if printer else str(member) == "-0" or member != 0:

@@ -20,12 +20,17 @@ add_test(NAME extern_codec COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM}
   -DCALLER=$<TARGET_OBJECTS:linking_test> -DCODEC=$<TARGET_OBJECTS:adopt_codec>
   -P ${CMAKE_CURRENT_SOURCE_DIR}/extern_codec.cmake)
 
+# The suite allocators runs this under jemalloc and tcmalloc too.
+if(NOT CMAKE_CXX_FLAGS MATCHES sanitize)
+  xlawire_add_test(host_heap_test host_heap_test.cpp LIBRARIES xlawire_registry)
+endif()
+
 add_custom_target(xlawire_examples)
 foreach(example build_module edit_module replay_snapshot)
   add_executable(${example} EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/docs/examples/${example}.cpp)
   add_dependencies(xlawire_examples ${example})
 endforeach()
 
-# The suites install, gdb and compilers build these themselves. This is for clang-tidy and editors.
+# The suites install, gdb, compilers and mixed-sanitizer build these themselves. This is for clang-tidy and editors.
 add_library(adopt_programs OBJECT EXCLUDE_FROM_ALL
-  consumer/round_trip.cpp debugged.cpp every_part.cpp)
+  consumer/round_trip.cpp debugged.cpp every_part.cpp mixed_sanitizer.cpp)

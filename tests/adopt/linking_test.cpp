@@ -9,6 +9,7 @@
 
 #include "adopt/libraries.hpp"
 #include "adopt/literal_codec.hpp"
+#include "support/process_memory.hpp"
 
 namespace {
 
@@ -43,16 +44,35 @@ TEST(Linking, PassesBytesToAndFromGeneratedClasses) {
   EXPECT_EQ(ours.tuple_literals.size(), 8U);
 }
 
-TEST(Linking, AMessageOutlivesTheLibraryThatMadeIt) {
+/// Loads the library, has it fill `tuple`, and unloads it.
+void make_in_plugin(xlawire::LiteralProto& tuple) {
   void* maker = dlopen(XLAWIRE_MAKER, RTLD_NOW | RTLD_LOCAL);
   ASSERT_NE(maker, nullptr) << dlerror();
   const auto make = reinterpret_cast<decltype(&make_tuple)>(dlsym(maker, "make_tuple"));
   ASSERT_NE(make, nullptr);
-  xlawire::LiteralProto tuple;
-  // A library stays loaded while a thread that has used its cache lives.
-  std::thread([&] { make(generated_tuple().SerializeAsString(), tuple); }).join();
+  // A library stays loaded while a thread that has used its pages lives.
+  static const std::string bytes = generated_tuple().SerializeAsString();
+  std::thread([&] { make(bytes, tuple); }).join();
   ASSERT_EQ(dlclose(maker), 0);
   ASSERT_EQ(dlopen(XLAWIRE_MAKER, RTLD_NOW | RTLD_NOLOAD), nullptr) << "it is still loaded";
+}
+
+TEST(Linking, AnUnloadedLibraryLeavesNoCache) {
+  const auto mapped_after = [](int rounds) {
+    for (int round = 0; round != rounds; ++round) {
+      xlawire::LiteralProto tuple;
+      make_in_plugin(tuple);
+    }
+    xlawire::release_free_memory();
+    return xlawire::testing::process_bytes("VmData");
+  };
+  const std::size_t before = mapped_after(3);
+  EXPECT_LT(mapped_after(20), before + 4'000'000) << "each round makes three tuples of 800 KB";
+}
+
+TEST(Linking, AMessageOutlivesTheLibraryThatMadeIt) {
+  xlawire::LiteralProto tuple;
+  ASSERT_NO_FATAL_FAILURE(make_in_plugin(tuple));
 
   xlawire::LiteralProto first;
   edit_and_drop(tuple, first);

@@ -77,6 +77,10 @@ MISTAKES = [
     (second("Box<int> second{}"), BOTH, "goes in a Box", "Point::second"),
     (second("Box<Repeated<int>> second{}"), BOTH, "goes in a Box", "Point::second"),
     (second("Map<int, Box<Point>> second{}"), BOTH, "no protobuf type", "Point::second"),
+    (second("Repeated<Point> second{}"), BOTH, "SelfAssignment<T> self_assignment", "Point"),
+    (second("Map<int, Point> second{}"), BOTH, "SelfAssignment<T> self_assignment", "Point"),
+    ("[[no_unique_address]] SelfAssignment<Point> guard{};" + TWO, ["2, second"],
+     "member before this one is missing", "Point::second"),
     ("int first{}, second{};", BOTH, "unknown_fields", "Point"),
     ("int first{}, second{}; Bytes unknown_fields{};", BOTH, "UnknownFields", "Point"),
     (UNKNOWN + "int first{}, second{};", BOTH, "last member", "Point"),
@@ -88,6 +92,28 @@ STRAYS = [
     "auto use(const Repeated<Undescribed>& structs) { return structs; }",
     "auto use(const Map<int, std::string>& texts) { return texts; }",
 ]
+
+
+# References into temporaries, which only Clang can warn of.
+DANGLING = [
+    "const auto& name = decode<Note>(bytes)->name;",
+    "const auto& name = decode<Note>(bytes).value().name;",
+    "std::string_view name = make().name;",
+    "const char* name = make().name.c_str();",
+    "const int& first = make().numbers[0];",
+    "const auto& value = make().named.at(1);",
+    "const Undescribed& inner = *make().inner;",
+]
+BORROWER = """
+struct Note {{
+  String name{{}}; Repeated<int> numbers{{}}; Map<int, int> named{{}};
+  UnknownFields unknown_fields{{}};
+}};
+XLAWIRE_MESSAGE(Note, XLAWIRE_FIELD(1, name), XLAWIRE_FIELD(2, numbers), XLAWIRE_FIELD(3, named));
+struct Made : Note {{ Box<Undescribed> inner; }};
+Made make();
+void use(const std::string& bytes) {{ {} }}
+"""
 
 
 def source(members, fields):
@@ -133,6 +159,14 @@ def check(compiler, folder):
         run = subprocess.run(command, input=stray, text=True, capture_output=True)
         if "a container holds only" not in run.stderr:
             print(f"FAILED: {compiler}: {stray}\n{run.stderr[:2500]}\n")
+            failures += 1
+    if "clang" in compiler:
+        run = subprocess.run(
+            command, input=BORROWER.format("\n".join(f"{{ {line} }}" for line in DANGLING)),
+            text=True, capture_output=True,
+        )
+        if run.stderr.count("[-Wdangling") != len(DANGLING):
+            print(f"FAILED: {compiler}: not one warning for each dangling line\n{run.stderr}\n")
             failures += 1
     print(f"{compiler}: {len(MISTAKES + STRAYS)} mistakes, {failures} failed, at most {longest} characters")
     return failures == 0

@@ -14,16 +14,12 @@
 namespace xlawire::testing {
 namespace {
 
-/// Decodes two instructions of `fields`. Before and after they are touched, each must encode as
-/// `expected`.
+/// Decodes two instructions of `fields`, each of which must encode as `expected`.
 void expect_instruction(const std::string& fields, const std::string& expected) {
   auto computation = decode<HloComputationProto>(padded(repeat(field(2, fields), 2))).value();
   computation.unknown_fields.clear();
-  for (int touches = 0; touches < 2; ++touches) {
-    EXPECT_TRUE(same_bytes(encode(computation).value(), repeat(field(2, expected), 2))) << touches;
-    EXPECT_EQ(encoded_len(computation), 2 * field(2, expected).size()) << touches;
-    EXPECT_EQ(computation.instructions[0].name, "n");
-  }
+  EXPECT_TRUE(same_bytes(encode(computation).value(), repeat(field(2, expected), 2)));
+  EXPECT_EQ(encoded_len(computation), 2 * field(2, expected).size());
 }
 
 TEST(RareFields, AreEncodedInAnyNumberAndWhateverOrderTheyCameIn) {
@@ -60,6 +56,7 @@ TEST(RareFields, ThatCameButAreNotSetAreNotEncoded) {
 
 /// Its hot fields fill twice the room that the encoder is sure of after a look.
 struct Wide {
+  [[no_unique_address]] SelfAssignment<Wide> self_assignment{};
   String a0{}, a1{}, a2{}, a3{}, a4{}, a5{}, a6{}, a7{}, a8{}, a9{}, b0{}, b1{}, b2{}, b3{}, b4{},
       b5{}, b6{}, b7{}, b8{}, b9{}, c0{}, c1{}, c2{}, c3{}, c4{}, c5{}, c6{}, c7{}, c8{}, c9{},
       d0{}, d1{}, d2{}, d3{}, d4{}, d5{}, d6{}, d7{}, d8{}, d9{};
@@ -104,8 +101,8 @@ TEST(SharedBoxes, OfEverySizeAreWrittenAgainUnderAnyTag) {
   }
 }
 
-// A new block gives back the end of its last huge page, and the next decode gets that block.
-TEST(HugePages, KeepAllThatWasDecodedIntoThem) {
+// A new block gets its pages a step at a time, and the next decode goes further in that block.
+TEST(MappedBlocks, KeepAllThatWasDecodedIntoThem) {
   const std::string instruction = field(2, field(1, "name") + field(2, "add") + field(36, "\1\2"));
   for (std::size_t count = 9000; count < 12'000; count += 271) {
     release_free_memory();

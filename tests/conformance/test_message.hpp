@@ -32,6 +32,7 @@ XLAWIRE_MESSAGE(ForeignMessage, XLAWIRE_FIELD(1, c));
 struct TestAllTypesProto3;
 
 struct NestedMessage {
+  [[no_unique_address]] xlawire::SelfAssignment<NestedMessage> self_assignment{};
   std::int32_t a{};
   Box<TestAllTypesProto3> corecursive{};
   UnknownFields unknown_fields{};
@@ -39,6 +40,7 @@ struct NestedMessage {
 XLAWIRE_MESSAGE(NestedMessage, XLAWIRE_FIELD(1, a), XLAWIRE_FIELD(2, corecursive));
 
 struct TestAllTypesProto3 {
+  [[no_unique_address]] xlawire::SelfAssignment<TestAllTypesProto3> self_assignment{};
   std::int32_t optional_int32{};
   std::int64_t optional_int64{};
   std::uint32_t optional_uint32{};

@@ -109,6 +109,7 @@ struct Struct;
 struct ListValue;
 
 struct Value {
+  [[no_unique_address]] xlawire::SelfAssignment<Value> self_assignment{};
   Oneof<Case<"null_value", NullValue>,
         Case<"number_value", double>,
         Case<"string_value", String>,
@@ -127,12 +128,14 @@ XLAWIRE_MESSAGE(Value,
                 XLAWIRE_CASE(6, kind, list_value));
 
 struct Struct {
+  [[no_unique_address]] xlawire::SelfAssignment<Struct> self_assignment{};
   Map<String, Value> fields{};
   UnknownFields unknown_fields{};
 };
 XLAWIRE_MESSAGE(Struct, XLAWIRE_FIELD(1, fields));
 
 struct ListValue {
+  [[no_unique_address]] xlawire::SelfAssignment<ListValue> self_assignment{};
   Repeated<Value> values{};
   UnknownFields unknown_fields{};
 };

@@ -78,6 +78,7 @@ depths = list(iter(lambda: (read_number(sent), read_number(sent)), (0, 0)))
 require(len(depths) == 3, "three nesting limits")
 for depth, stack in depths:
     at_most(f"nesting: stack with max_depth = {depth}", stack, 2 * KIB + 384 * depth)
+at_most("nesting: stack by default", depths[1][1], 8_000)
 
 symbols = tool("nm", "round_trip", "--demangle")
 require("HloInstructionProto" in symbols and "HloSnapshot" not in symbols, "no unused message")

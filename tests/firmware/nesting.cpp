@@ -49,7 +49,8 @@ std::span<const unsigned char> nest(unsigned char tag, std::size_t levels) {
 }  // namespace
 
 bool serve() {
-  for (const std::uint32_t max_depth : {10U, 20U, 100U}) {
+  for (const std::uint32_t max_depth :
+       {std::uint32_t{10}, xlawire::Limits().max_depth, std::uint32_t{100}}) {
     for (const unsigned char tag : {kBox, kList, kMap, kGroup}) {
       if (!decode_and_encode(tag, {.max_depth = max_depth})) return false;
     }

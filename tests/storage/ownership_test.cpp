@@ -173,7 +173,6 @@ TEST(Edits, AMergeMayReadAFieldThatItOverwrites) {
   for (const EveryKind& message : messages) EXPECT_TRUE(decode<EveryKind>(input) == message);
 }
 
-// The decoder tells the encoder which instructions hold only hot fields. An edit must undo that.
 TEST(Edits, OfARareFieldOfADecodedInstructionAreEncoded) {
   const std::string hot = field(1, "name") + field(2, "add");
   const std::string input = padded(repeat(field(2, hot), 2));
@@ -198,6 +197,29 @@ TEST(Edits, OfARareFieldOfADecodedInstructionAreEncoded) {
     EXPECT_TRUE(same_bytes(encode(merged).value(), expected));
     EXPECT_EQ(encoded_len(merged), expected.size());
   }
+}
+
+// A non-const `find` is often written as a cast of its const twin's result.
+TEST(Edits, ThroughACastOfAConstSearchAreEncodedAndFreed) {
+  const std::string module = read_file(data_path("corpus/lstm_train_step.HloModuleProto.pb"));
+  const auto edit = [](HloInstructionProto& instruction) {
+    instruction.channel_id = 7;
+    instruction.name = "a name that is too long to be written in place";
+    instruction.shape.mut().dimensions.push_back(1);
+  };
+  HloProto expected = decode<HloProto>(field(1, module)).value();
+  edit(expected.hlo_module.mut().computations.back().instructions[1]);
+
+  const AllocationWatch watch;
+  {
+    HloProto hlo = decode<HloProto>(field(1, module)).value();
+    const HloProto& readable = hlo;
+    edit(
+        const_cast<HloInstructionProto&>(readable.hlo_module->computations.back().instructions[1]));
+    EXPECT_TRUE(same_bytes(encode(hlo).value(), encode(expected).value()));
+    EXPECT_EQ(encoded_len(hlo), encoded_len(expected));
+  }
+  EXPECT_EQ(watch.live_bytes(), 0);
 }
 
 TEST(Sharing, EqualSubMessagesAreOneObjectUntilEdited) {

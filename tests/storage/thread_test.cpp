@@ -17,12 +17,16 @@ namespace xlawire::testing {
 namespace {
 
 struct Team {
+  [[no_unique_address]] SelfAssignment<Team> self_assignment{};
   Repeated<ShapeProto> shapes{};
   Map<String, ShapeProto> named{};
   Repeated<Team> teams{};
+  Box<Team> lead{};
+  Optional<String> motto{};
   UnknownFields unknown_fields{};
 };
-XLAWIRE_MESSAGE(Team, XLAWIRE_FIELD(1, shapes), XLAWIRE_FIELD(2, named), XLAWIRE_FIELD(3, teams));
+XLAWIRE_MESSAGE(Team, XLAWIRE_FIELD(1, shapes), XLAWIRE_FIELD(2, named), XLAWIRE_FIELD(3, teams),
+                XLAWIRE_FIELD(4, lead), XLAWIRE_FIELD(5, motto));
 
 constexpr std::size_t kThreads = 4;
 constexpr std::size_t kShapes = 200;
@@ -81,6 +85,34 @@ TEST(Threads, EditDifferentPartsOfOneMessage) {
     Team all = decode<Team>(bytes).value();
     in_parallel([&](std::size_t thread) { edit(all.teams[thread]); });
     for (const Team& team : all.teams) EXPECT_TRUE(team == all.teams[0]);
+  }
+}
+
+TEST(Threads, ReachTheirPartsThroughMutOfAWritableBox) {
+  const std::string bytes = field(4, encoded_teams() + field(5, "go"));
+  for (int round = 0; round < kRounds; ++round) {
+    Team all = decode<Team>(bytes).value();
+    all.lead.mut();
+    in_parallel([&](std::size_t thread) {
+      edit(all.lead.mut().teams[thread]);
+      EXPECT_EQ(all.lead.mut().motto.mut(), "go");
+    });
+    for (const Team& team : all.lead->teams) EXPECT_TRUE(team == all.lead->teams[0]);
+  }
+}
+
+TEST(Threads, DropAndTakeLargePayloadsOfOneDecode) {
+  const ShapeProto large{.dimensions = Repeated<std::int64_t>(10'000, 1)};
+  const std::string bytes = encode(Team{.shapes = Repeated<ShapeProto>(kThreads, large)}).value();
+  for (int round = 0; round < kRounds; ++round) {
+    Team all = decode<Team>(bytes).value();
+    std::vector<Repeated<std::int64_t>> taken(kThreads);
+    in_parallel([&](std::size_t thread) {
+      if (thread % 2 == 0) taken[thread] = std::move(all.shapes[thread].dimensions);
+      all.shapes[thread].dimensions.clear();
+    });
+    clear(all);
+    EXPECT_TRUE(taken[0] == large.dimensions && taken[2] == large.dimensions);
   }
 }
 

@@ -1,6 +1,7 @@
 #include "support/allocations.hpp"
 
 #include <malloc.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -21,38 +22,27 @@ struct Heap {
 };
 constinit Heap heap;
 
-constexpr std::align_val_t kPlain{__STDCPP_DEFAULT_NEW_ALIGNMENT__};
-
-/// The usable size of a block aligned to a huge page may be megabytes more than was asked for, so
-/// such a block ends with its true size.
-std::size_t* size_note(void* memory) noexcept {
-  return static_cast<std::size_t*>(memory) + (malloc_usable_size(memory) / sizeof(std::size_t) - 1);
-}
-
-void* try_allocate(std::size_t size, std::align_val_t alignment) noexcept {
+/// Counts a request, and says whether it is to fail.
+bool next_fails() noexcept {
   const std::size_t index = heap.count++;
-  if (index >= heap.first_failure && index - heap.first_failure < heap.failures) return nullptr;
-  void* memory = nullptr;
-  const bool has_note = alignment > kPlain;
-  const std::size_t room = size + (has_note ? 2 * sizeof size : 0);
-  if (posix_memalign(&memory, static_cast<std::size_t>(std::max(alignment, kPlain)), room) != 0)
-    return nullptr;
-  const std::size_t taken = has_note ? *size_note(memory) = size : malloc_usable_size(memory);
-  heap.total += taken;
-  heap.live += taken;
+  return index >= heap.first_failure && index - heap.first_failure < heap.failures;
+}
+
+void note_taken(std::size_t size) noexcept {
+  heap.total += size;
+  heap.live += size;
   heap.peak = std::max(heap.peak, heap.live);
+}
+
+void* try_allocate(std::size_t size) noexcept {
+  void* memory = next_fails() ? nullptr : std::malloc(size);
+  if (memory != nullptr) note_taken(malloc_usable_size(memory));
   return memory;
 }
 
-void* allocate(std::size_t size, std::align_val_t alignment) {
-  void* memory = try_allocate(size, alignment);
-  if (memory == nullptr) throw std::bad_alloc();
-  return memory;
-}
-
-void deallocate(void* memory, std::align_val_t alignment = kPlain) noexcept {
+void deallocate(void* memory) noexcept {
   if (memory == nullptr) return;
-  heap.live -= alignment > kPlain ? *size_note(memory) : malloc_usable_size(memory);
+  heap.live -= malloc_usable_size(memory);
   std::free(memory);
 }
 
@@ -89,20 +79,31 @@ bool FailingAllocations::has_struck() const { return heap.count > first_; }
 
 }  // namespace xlawire::testing
 
-using xlawire::testing::allocate, xlawire::testing::deallocate, xlawire::testing::kPlain,
-    xlawire::testing::try_allocate;
+using namespace xlawire::testing;
 
-void* operator new(std::size_t size) { return allocate(size, kPlain); }
-void* operator new(std::size_t size, std::align_val_t to) { return allocate(size, to); }
-void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
-  return try_allocate(size, kPlain);
+void* operator new(std::size_t size) {
+  void* memory = try_allocate(size);
+  if (memory == nullptr) throw std::bad_alloc();
+  return memory;
 }
-void* operator new(std::size_t size, std::align_val_t to, const std::nothrow_t& /*tag*/) noexcept {
-  return try_allocate(size, to);
+void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
+  return try_allocate(size);
 }
 void operator delete(void* memory) noexcept { deallocate(memory); }
 void operator delete(void* memory, std::size_t /*size*/) noexcept { deallocate(memory); }
-void operator delete(void* memory, std::align_val_t to) noexcept { deallocate(memory, to); }
-void operator delete(void* memory, std::size_t /*size*/, std::align_val_t to) noexcept {
-  deallocate(memory, to);
+
+// The linker's `--wrap` sends the program's own calls here.
+decltype(mmap) real_mmap asm("__real_mmap"), counted_mmap asm("__wrap_mmap");
+decltype(munmap) real_munmap asm("__real_munmap"), counted_munmap asm("__wrap_munmap");
+
+void* counted_mmap(void* hint, std::size_t size, int access, int flags, int file,
+                   off_t offset) noexcept {
+  void* memory = next_fails() ? MAP_FAILED : real_mmap(hint, size, access, flags, file, offset);
+  if (memory != MAP_FAILED) note_taken(size);
+  return memory;
+}
+
+int counted_munmap(void* memory, std::size_t size) noexcept {
+  heap.live -= size;
+  return real_munmap(memory, size);
 }

@@ -1,5 +1,5 @@
-// Counts and fails the program's allocations. Linking allocations.cpp replaces `operator new`, for
-// programs with one thread.
+// Counts and fails the program's allocations. Linking allocations.cpp replaces `operator new` and
+// wraps `mmap`, for programs with one thread.
 #pragma once
 
 #include <cstddef>

@@ -16,6 +16,7 @@ XLAWIRE_ENUM(Color, {kBlack, "BLACK"}, {kRed, "RED"}, {kGreen, "GREEN"}, {kInfra
 
 /// Small, and with no hot field.
 struct Leaf {
+  [[no_unique_address]] xlawire::SelfAssignment<Leaf> self_assignment{};
   std::int64_t id{};
   String label{};
   Repeated<std::int32_t> numbers{};
@@ -30,6 +31,7 @@ XLAWIRE_MESSAGE(Leaf, XLAWIRE_FIELD(1, id), XLAWIRE_FIELD(2, label),
 
 /// Each kind that has inlined code is hot here. Of the other kinds, some are.
 struct EveryKind {
+  [[no_unique_address]] xlawire::SelfAssignment<EveryKind> self_assignment{};
   double one_double{};
   float one_float{};
   std::int32_t one_int32{};

@@ -37,9 +37,20 @@ using ByteSpan = std::span<const Byte>;
 inline constexpr std::size_t kSizeMax = std::numeric_limits<std::size_t>::max();
 inline constexpr std::uint64_t kTopBits = 0x8080808080808080;
 
+/// The type of `"..."` and `u8"..."`.
+template <class T>
+concept LiteralType = std::is_array_v<T> && (std::same_as<std::remove_extent_t<T>, const char> ||
+                                             std::same_as<std::remove_extent_t<T>, const char8_t>);
+
+/// A string literal's terminator is not among its bytes. Only `const` tells a literal from a buffer
+/// of chars, so callers must pass their argument on as they got it.
 template <ByteRange R>
-ByteSpan byte_span(const R& range) noexcept {
-  return {reinterpret_cast<const Byte*>(std::data(range)), std::size(range)};
+ByteSpan byte_span(R&& range) noexcept {
+  ByteSpan bytes(reinterpret_cast<const Byte*>(std::data(range)), std::size(range));
+  if constexpr (LiteralType<std::remove_reference_t<R>>) {
+    if (bytes.back() == 0) return bytes.first(bytes.size() - 1);
+  }
+  return bytes;
 }
 
 XLAWIRE_INLINE std::size_t distance(const Byte* from, const Byte* to) noexcept {

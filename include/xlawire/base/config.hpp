@@ -32,6 +32,12 @@
 #define XLAWIRE_UNLIKELY(...) __builtin_expect(static_cast<bool>(__VA_ARGS__), false)
 #define XLAWIRE_NOINLINE [[gnu::noinline]]
 #define XLAWIRE_COLD [[gnu::noinline, gnu::cold]]
+// The result refers into this object or argument, so Clang warns if that is a temporary.
+#if __has_cpp_attribute(clang::lifetimebound)
+#define XLAWIRE_LIFETIMEBOUND [[clang::lifetimebound]]
+#else
+#define XLAWIRE_LIFETIMEBOUND
+#endif
 
 namespace xlawire::inline XLAWIRE_ABI {
 

@@ -108,7 +108,9 @@ class FieldPath {
   /// The outermost message's type; null where it is not known.
   const char* root = nullptr;
 
-  [[nodiscard]] std::span<const Step> steps() const noexcept { return {steps_.data(), size_}; }
+  [[nodiscard]] std::span<const Step> steps() const noexcept XLAWIRE_LIFETIMEBOUND {
+    return {steps_.data(), size_};
+  }
 
   /// Whether steps are missing from the middle of `steps()`.
   [[nodiscard]] bool is_shortened() const noexcept { return shortened_; }

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "xlawire/base/bytes.hpp"
+#include "xlawire/base/check.hpp"
 #include "xlawire/base/error.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI {
@@ -63,20 +64,33 @@ class [[nodiscard]] Result {
   [[nodiscard]] bool has_value() const noexcept { return has_value_; }
   explicit operator bool() const noexcept { return has_value_; }
 
-  /// These need `has_value()`.
-  Value* operator->() noexcept { return &value_; }
-  const Value* operator->() const noexcept { return &value_; }
-  Value& operator*() & noexcept { return value_; }
-  const Value& operator*() const& noexcept { return value_; }
-  Value&& operator*() && noexcept { return std::move(value_); }
+  /// These end the program, with the error's message, unless `has_value()`.
+  Value* operator->() noexcept XLAWIRE_LIFETIMEBOUND { return &**this; }
+  const Value* operator->() const noexcept XLAWIRE_LIFETIMEBOUND { return &**this; }
+  Value& operator*() & noexcept XLAWIRE_LIFETIMEBOUND {
+    return const_cast<Value&>(*std::as_const(*this));
+  }
+  Value&& operator*() && noexcept XLAWIRE_LIFETIMEBOUND { return std::move(**this); }
+  const Value& operator*() const& noexcept XLAWIRE_LIFETIMEBOUND {
+    if (detail::kChecks && XLAWIRE_UNLIKELY(!has_value_)) stop_for_error();
+    return value_;
+  }
 
   /// These throw `BadResultAccess` unless `has_value()`.
-  Value& value() & { return check(), value_; }
-  const Value& value() const& { return check(), value_; }
-  Value&& value() && { return check(), std::move(value_); }
+  Value& value() & XLAWIRE_LIFETIMEBOUND {
+    return const_cast<Value&>(std::as_const(*this).value());
+  }
+  Value&& value() && XLAWIRE_LIFETIMEBOUND { return std::move(value()); }
+  const Value& value() const& XLAWIRE_LIFETIMEBOUND {
+    if (!has_value_) detail::throw_or_trap<BadResultAccess>(error_);
+    return value_;
+  }
 
-  /// Needs `!has_value()`.
-  [[nodiscard]] const E& error() const noexcept { return error_; }
+  /// Ends the program if `has_value()`.
+  [[nodiscard]] const E& error() const noexcept XLAWIRE_LIFETIMEBOUND {
+    detail::expect(!has_value_, "error() of a Result that has succeeded");
+    return error_;
+  }
 
   [[nodiscard]] Value value_or(Value other) const& {
     return has_value_ ? value_ : Value(std::move(other));
@@ -112,8 +126,12 @@ class [[nodiscard]] Result {
 
   void destroy() noexcept { has_value_ ? value_.~Value() : error_.~E(); }
 
-  void check() const {
-    if (!has_value_) detail::throw_or_trap<BadResultAccess>(error_);
+  [[noreturn]] void stop_for_error() const noexcept {
+    if constexpr (kHasHeap && requires { error_.message().c_str(); }) {
+      detail::stop("* or -> on a Result that has failed: ", error_.message().c_str());
+    } else {
+      detail::stop("* or -> on a Result that has failed");
+    }
   }
 
   // `std::invoke` would cost every file that includes the library all of <functional>.

@@ -66,7 +66,7 @@ struct AnyMember {
   template <class T>
   constexpr operator T() && {
     *offset = (*end + alignof(T) - 1) / alignof(T) * alignof(T);
-    *end = *offset + sizeof(T);
+    *end = *offset + (std::is_empty_v<T> ? 0 : sizeof(T));
     return T{};
   }
 
@@ -128,7 +128,8 @@ consteval Finding find_mistake(const FieldList<Fields...>& list) {
   if (finding.mistake != ListMistake::kNone) return finding;
 
   if constexpr (HasConstantDefault<M>) {
-    using OneTooMany = std::make_index_sequence<sum({2, (Fields::kCaseIndex <= 1)...})>;
+    using OneTooMany =
+        std::make_index_sequence<sum({2, HasSelfAssignment<M>, (Fields::kCaseIndex <= 1)...})>;
     if constexpr (has_members<M>(OneTooMany())) {
       return {ListMistake::kMissingMember, line_after_gap<M>(list.offsets, OneTooMany())};
     }

@@ -46,13 +46,13 @@ class Cloner {
     }
   }
 
-  /// For a box that is not to be shared, or a map's entry.
+  /// For a box or a map's entry.
   template <class T>
-  bool single(Handle& handle) noexcept {
+  bool single(Handle& handle, std::uintptr_t flags = kUnsharedBox) noexcept {
     const Byte* from = handle.data();
     Byte* to = arena_.allocate(size_of(from), sizeof(T), kHeaderOnly);
     if (to == nullptr) return false;
-    handle = Handle(to);
+    handle = Handle(to, flags);
     return construct<T>(to, from);
   }
 
@@ -80,11 +80,9 @@ class Cloner {
       handle = Handle(*known, Handle::kShared);
       return true;
     }
-    if (arena_.failure() != ErrorCode::kNone || !single<T>(handle)) return false;
-    if (is_shared) {
-      handle.set(Handle::kShared);
-      shared_.insert(Handle(source), handle.data());
-    }
+    const std::uintptr_t flags = is_shared ? Handle::kShared : kUnsharedBox;
+    if (arena_.failure() != ErrorCode::kNone || !single<T>(handle, flags)) return false;
+    if (is_shared) shared_.insert(Handle(source), handle.data());
     return true;
   }
 
@@ -101,7 +99,7 @@ class Cloner {
   template <class Key, class Value>
   XLAWIRE_NOINLINE bool node(Handle& handle, Map<Key, Value>* /*type*/) noexcept {
     return elements<Handle>(handle, [&](Byte* to, const Byte* from) {
-      return single<std::pair<const Key, Value>>(handle_at(to) = handle_at(from));
+      return single<std::pair<const Key, Value>>(handle_at(to) = handle_at(from), 0);
     });
   }
 
@@ -142,9 +140,11 @@ class Cloner {
     if (to == nullptr) return false;
     set_prefix(to, 0);
     handle = Handle(to);
+    const std::size_t loans = arena_.loan_count();
     for (std::size_t offset = 0; offset != count * sizeof(T); offset += sizeof(T)) {
       if (!copy(to + offset, from + offset)) return false;
     }
+    arena_.note_loans(handle, loans);
     return true;
   }
 
@@ -172,7 +172,7 @@ class Cloner {
     Byte* to = arena_.allocate_payload(size_of(from), size, lead);
     if (to == nullptr) return false;
     std::memcpy(to, from, size);
-    handle = Handle(to);
+    handle = borrow(to);
     return true;
   }
 

@@ -132,7 +132,7 @@ auto with_delimited(Reader& reader, Memory memory, const Limits& limits, Use use
 /// Decodes a whole input into `memory`, such as a `Buffer`, which is left as it was on failure. The
 /// message does not refer to the input.
 template <Message M, ByteRange R>
-Result<M> decode(const R& input, Memory memory, const Limits& limits = {}) noexcept {
+Result<M> decode(R&& input, Memory memory, const Limits& limits = {}) noexcept {
   return detail::decode_call<M>({detail::byte_span(input), memory, limits});
 }
 
@@ -146,7 +146,7 @@ Result<M> decode_length_delimited(Reader& reader, Memory memory,
 
 /// Decodes a whole input. The message, and every part of it, has no lifetime rules.
 template <Message M, ByteRange R>
-Result<M> decode(const R& input, const Limits& limits = {}) noexcept {
+Result<M> decode(R&& input, const Limits& limits = {}) noexcept {
   return decode<M>(input, detail::heap_for<M>(), limits);
 }
 

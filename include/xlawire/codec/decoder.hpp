@@ -191,7 +191,7 @@ class Decoder {
       std::memcpy(node, p, size);
     }
     node[size] = 0;
-    handle = Handle(node);
+    handle = borrow(node);
     if (is_ascii || type == FieldType::kBytes) return true;
     const Byte* invalid = find_invalid_utf8(p, p + size);
     return invalid == p + size || fail(ErrorCode::kInvalidUtf8, invalid);
@@ -227,7 +227,7 @@ class Decoder {
     Byte* node = slot != nullptr ? arena_.allocate(size, table.size, kSharedLead)
                                  : arena_.allocate(0, table.size, kHeaderOnly);
     if (!allocated(node, p - 1) || !read_message(table, node, p, p + size, depth)) return {};
-    if (slot == nullptr) return Handle(node);
+    if (slot == nullptr) return Handle(node, kUnsharedBox);
     share(*slot, node, table, p, depth);
     return Handle(node, Handle::kShared);
   }
@@ -242,26 +242,28 @@ class Decoder {
   /// node; later ones double it, so that interleaved fields stay linear.
   XLAWIRE_INLINE Byte* extend(Handle& array, std::size_t extra, std::size_t width,
                               bool holds_numbers) noexcept {
-    if (array) return regrow(array, extra, width);
+    if (array) return regrow(array, extra, width, holds_numbers);
     const std::size_t bytes = saturating_multiply(extra, width);
     Byte* node = holds_numbers ? arena_.allocate_payload(extra, bytes, kHeaderOnly)
                                : arena_.allocate(extra, bytes, kWithPrefix);
     if (node != nullptr && !holds_numbers) set_prefix(node, 0);
-    array = Handle(node);
+    array = holds_numbers ? borrow(node) : Handle(node);
     return node;
   }
 
   /// Leaves room for a string's terminator.
-  XLAWIRE_NOINLINE Byte* regrow(Handle& array, std::size_t extra, std::size_t width) noexcept {
+  XLAWIRE_NOINLINE Byte* regrow(Handle& array, std::size_t extra, std::size_t width,
+                                bool holds_numbers) noexcept {
     const std::size_t size = array.size();
     if (extra > array.capacity() - size) {
       const std::size_t capacity = grown_capacity(size, extra);
-      Byte* node =
-          arena_.allocate(0, saturating_add(saturating_multiply(capacity, width), 1), kWithPrefix);
+      const std::size_t bytes = saturating_add(saturating_multiply(capacity, width), 1);
+      Byte* node = kHasHeap && holds_numbers ? arena_.allocate_payload(0, bytes, kWithPrefix)
+                                             : arena_.allocate(0, bytes, kWithPrefix);
       if (node == nullptr) return nullptr;
       make_growable(node, capacity);
       if (array) std::memcpy(node, array.data(), size * width);
-      array = Handle(node);
+      array.replace(borrow(node));
     }
     set_size(array.data(), size + extra);
     return array.data() + size * width;
@@ -283,6 +285,7 @@ class Decoder {
       maps_ = ::new (note) PendingMap{array.data(), maps_, table.child(field).entries[0].type()};
     }
 
+    const std::size_t loans = arena_.loan_count();
     for (std::size_t i = 0;; element += width) {
       if (is_number(field.type())) {
         store_number(field.type(), element, token.value);
@@ -291,10 +294,12 @@ class Decoder {
       } else if (!read_entry(table.child(field), handle_at(element), earlier + i, token, depth)) {
         return nullptr;
       }
-      if (++i == count) return token.end;
+      if (++i == count) break;
       token.start = token.end;
       read_token(token.end, end, token);  // Counting has checked it.
     }
+    arena_.note_loans(array, loans);
+    return token.end;
   }
 
   /// The node's size is the entry's position, by which the last of equal keys wins.
@@ -333,7 +338,7 @@ class Decoder {
     if (!table.keeps_unknown_fields()) return stop;
 
     Handle& unknown = handle_at(message + table.unknown_offset);
-    Byte* out = regrow(unknown, kMaxTagSize + distance(token.start, stop), 1);
+    Byte* out = regrow(unknown, kMaxTagSize + distance(token.start, stop), 1, true);
     if (!allocated(out, token.start)) return nullptr;
     for (;; read_token(token.end, stop, token)) {
       out = write_token(out, token.tag, token.value);

@@ -1,8 +1,10 @@
 // The one way from a message type to its field list, which is checked when it is first used.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <utility>
 
 #include "xlawire/codec/check_list.hpp"
@@ -42,5 +44,25 @@ using FieldsOf = typename decltype(Described<M>::kList)::Types;
 
 template <class M, std::size_t Index>
 using FieldAt = TypeAt<FieldsOf<M>, Index>;
+
+/// The positions of the `Count` flags that are true.
+template <std::size_t Count>
+consteval std::array<std::size_t, Count> indices_of(std::initializer_list<bool> flags) {
+  std::array<std::size_t, Count> indices{};
+  for (std::size_t i = 0, found = 0; found != Count; ++i) {
+    if (flags.begin()[i]) indices[found++] = i;
+  }
+  return indices;
+}
+
+template <class... Fields>
+consteval auto child_fields(TypeList<Fields...> /*fields*/) {
+  return indices_of<sum({(Fields::kType == FieldType::kMessage)...})>(
+      {(Fields::kType == FieldType::kMessage)...});
+}
+
+/// The indices of the fields that hold messages or a map's entries.
+template <class M>
+inline constexpr auto kChildFields = child_fields(FieldsOf<M>());
 
 }  // namespace xlawire::inline XLAWIRE_ABI::detail

@@ -41,7 +41,14 @@ struct Type {};
 template <class M>
 concept Message = std::is_class_v<M> && requires { xlawire_is_message(Type<M>()); };
 
+template <class M>
+struct SelfAssignment;
+
 namespace detail {
+
+/// Whether the struct's first member is its `SelfAssignment`.
+template <class M>
+concept HasSelfAssignment = requires(const SelfAssignment<M>& first) { M{first}; };
 
 constexpr bool has(FieldOption options, FieldOption wanted) noexcept {
   return (static_cast<std::uint8_t>(options) & static_cast<std::uint8_t>(wanted)) != 0;

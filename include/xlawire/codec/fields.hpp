@@ -19,6 +19,7 @@
 #include "xlawire/codec/described.hpp"
 #include "xlawire/codec/enum.hpp"
 #include "xlawire/codec/field_list.hpp"
+#include "xlawire/codec/self_assignment.hpp"
 
 /// Lists the fields of `Struct` in the order of their numbers, and gives it `==` and `<<`.
 #define XLAWIRE_MESSAGE(Struct, ...)                                                      \

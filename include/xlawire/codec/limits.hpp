@@ -10,8 +10,8 @@ namespace xlawire::inline XLAWIRE_ABI {
 
 struct Limits {
   /// Levels of messages, map entries and groups below the outermost message. Each level takes
-  /// stack.
-  std::uint32_t max_depth = 100;
+  /// stack: firmware's default fits in 8 KB, and the other is libprotobuf's.
+  std::uint32_t max_depth = kHasHeap ? 100 : 16;
   /// A decode may allocate `max_memory` bytes, plus `max_memory_per_byte` for each byte of input.
   std::size_t max_memory = std::size_t{64} << 20;
   std::size_t max_memory_per_byte = 100;

@@ -195,7 +195,7 @@ inline Result<std::size_t> count_memory(const Table& table, ByteSpan input,
 /// it is an upper bound. It holds for this build alone. Values are not checked, so `decode` may
 /// still refuse the input.
 template <Message M, ByteRange R>
-Result<std::size_t> memory_needed(const R& input, const Limits& limits = {}) noexcept {
+Result<std::size_t> memory_needed(R&& input, const Limits& limits = {}) noexcept {
   return detail::count_memory(detail::table_of<M>(), detail::byte_span(input), limits);
 }
 

@@ -35,7 +35,7 @@ template <Message M>
 Result<void> MessageMerger<M>::merge(M& message, DecodeCall call) noexcept {
   M incoming{};
   if (!MessageDecoder<M>::read(incoming, call)) return call.error();
-  OldCases old(call.memory);
+  OldValues old(call.memory);
   if (!clear_overwritten(message, call.input, old, call.tag) ||
       !Merger(call.memory, call.footprint).merge(message, incoming)) {
     return out_of_memory<M>();
@@ -60,7 +60,7 @@ Result<void> MessageMerger<M>::merge(M& message, const M& other, Memory memory) 
 /// Has the effect of decoding the message's encoding followed by `input`, which may lie in the
 /// message.
 template <Message M, ByteRange R>
-Result<void> merge(M& message, const R& input, Memory memory, const Limits& limits = {}) noexcept {
+Result<void> merge(M& message, R&& input, Memory memory, const Limits& limits = {}) noexcept {
   return detail::MessageMerger<M>::merge(message, {detail::byte_span(input), memory, limits});
 }
 
@@ -114,7 +114,7 @@ void clear(M& message) noexcept {
 // The same on the heap.
 
 template <Message M, ByteRange R>
-Result<void> merge(M& message, const R& input, const Limits& limits = {}) noexcept {
+Result<void> merge(M& message, R&& input, const Limits& limits = {}) noexcept {
   return merge(message, input, detail::heap_for<M>(), limits);
 }
 

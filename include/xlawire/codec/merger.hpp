@@ -103,7 +103,8 @@ class Merger {
     if (!to.make_room(memory_, count)) return false;
 
     const std::size_t size = to.size();
-    const std::span<const T> source = std::as_const(from);
+    // Not by `data()`, which would make the temporary destroy each of its elements.
+    const std::span source(reinterpret_cast<const T*>(handle_at(&from).data()), count);
     if constexpr (std::is_scalar_v<T>) {
       std::memcpy(to.end(), source.data(), count * sizeof(T));
     } else if constexpr (Message<T>) {

@@ -16,14 +16,14 @@
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 
-/// Keeps the cases that a merge switches away from until it has read its input, which may lie in
-/// one of them.
-class OldCases {
+/// Keeps the oneofs and large strings that a merge clears until it has read its input, which may
+/// lie in one of them.
+class OldValues {
  public:
-  explicit OldCases(Memory memory) noexcept : memory_(memory) {}
-  OldCases(const OldCases&) = delete;
-  OldCases& operator=(const OldCases&) = delete;
-  ~OldCases() {
+  explicit OldValues(Memory memory) noexcept : memory_(memory) {}
+  OldValues(const OldValues&) = delete;
+  OldValues& operator=(const OldValues&) = delete;
+  ~OldValues() {
     while (kHasHeap && last_ != nullptr) {
       Link* link = std::exchange(last_, last_->previous);
       link->destroy(link + 1);
@@ -33,22 +33,21 @@ class OldCases {
 
   [[nodiscard]] Memory memory() const noexcept { return memory_; }
 
-  /// Empties the oneof. False if memory runs out.
-  template <class AnyOneof>
-  bool take(AnyOneof& oneof) noexcept {
-    if (!kHasHeap || !oneof.has_value()) return oneof.reset(), true;
-    Byte* node = allocate_growable(memory_, 1, sizeof(Link) + sizeof(AnyOneof));
+  /// Leaves the value empty. False if memory runs out.
+  template <class T>
+  bool take(T& value) noexcept {
+    Byte* node = allocate_growable(memory_, 1, sizeof(Link) + sizeof(T));
     if (node == nullptr) return false;
-    last_ = ::new (node) Link{last_, [](void* old) { static_cast<AnyOneof*>(old)->~AnyOneof(); }};
-    ::new (last_ + 1) AnyOneof(std::move(oneof));
+    last_ = ::new (node) Link{last_, [](void* old) { static_cast<T*>(old)->~T(); }};
+    ::new (last_ + 1) T(std::move(value));
     return true;
   }
 
  private:
-  /// Stands before each oneof.
+  /// Stands before each value.
   struct Link {
     Link* previous;
-    void (*destroy)(void* oneof);
+    void (*destroy)(void* value);
   };
 
   Memory memory_;
@@ -56,16 +55,16 @@ class OldCases {
 };
 
 /// Each returns false if memory runs out. `payload` is that of a sub-message.
-using ClearMember = bool (*)(Byte* member, ByteSpan payload, OldCases& old) noexcept;
+using ClearMember = bool (*)(Byte* member, ByteSpan payload, OldValues& old) noexcept;
 
 /// Needs valid input. If `first_tag` is not zero, it stands in for a tag before the input.
 template <Message M>
-bool clear_overwritten(M& message, ByteSpan input, OldCases& old,
+bool clear_overwritten(M& message, ByteSpan input, OldValues& old,
                        std::uint32_t first_tag = 0) noexcept;
 
 template <class T>
 bool clear_plain(Byte* member, [[maybe_unused]] ByteSpan payload,
-                 [[maybe_unused]] OldCases& old) noexcept {
+                 [[maybe_unused]] OldValues& old) noexcept {
   T& value = *reinterpret_cast<T*>(member);
   if constexpr (kIsBox<T>) {
     if (handle_at(member).data() == nullptr) return true;
@@ -73,6 +72,8 @@ bool clear_plain(Byte* member, [[maybe_unused]] ByteSpan payload,
     return child != nullptr && clear_overwritten(*child, payload, old);
   } else if constexpr (std::is_scalar_v<T>) {
     value = T{};
+  } else if (!value.empty() && is_payload(handle_at(member).data())) {
+    return old.take(value);
   } else {
     value.clear();
   }
@@ -80,10 +81,12 @@ bool clear_plain(Byte* member, [[maybe_unused]] ByteSpan payload,
 }
 
 template <class AnyOneof, class Stored, std::uint8_t Index>
-bool clear_case(Byte* member, ByteSpan payload, OldCases& old) noexcept {
+bool clear_case(Byte* member, ByteSpan payload, OldValues& old) noexcept {
   auto& oneof = *reinterpret_cast<AnyOneof*>(member);
   if (oneof.index() == Index) return clear_plain<Stored>(member, payload, old);
-  return old.take(oneof);
+  if (kHasHeap && oneof.has_value()) return old.take(oneof);
+  oneof.reset();
+  return true;
 }
 
 template <class F>
@@ -103,7 +106,7 @@ consteval std::array<ClearMember, sizeof...(Fields)> clearers_of(TypeList<Fields
 }
 
 XLAWIRE_NOINLINE inline bool clear_fields(const Table& table, const ClearMember* clearers,
-                                          Byte* message, ByteSpan input, OldCases& old,
+                                          Byte* message, ByteSpan input, OldValues& old,
                                           std::uint32_t first_tag) noexcept {
   const Byte* p = input.data();
   for (const Byte* end = p + input.size(); p != end;) {
@@ -125,7 +128,7 @@ XLAWIRE_NOINLINE inline bool clear_fields(const Table& table, const ClearMember*
 }
 
 template <Message M>
-bool clear_overwritten(M& message, ByteSpan input, OldCases& old,
+bool clear_overwritten(M& message, ByteSpan input, OldValues& old,
                        std::uint32_t first_tag) noexcept {
   static constexpr auto kClearers = clearers_of(FieldsOf<M>());
   return clear_fields(table_of<M>(), kClearers.data(), reinterpret_cast<Byte*>(&message), input,

@@ -99,7 +99,8 @@ struct QuickDecoder {
 
   /// Reads one field of any kind, and the cold ones that follow it.
   XLAWIRE_NOINLINE static const Byte* read_cold(Decoder& decoder, const Table& table, Byte* message,
-                                                const Byte* p, const Byte* end, std::uint32_t depth) noexcept {
+                                                const Byte* p, const Byte* end,
+                                                std::uint32_t depth) noexcept {
     for (const Byte* const first = p; p != end && p != nullptr;) {
       const Byte* const start = p;
       const Byte* value = p;
@@ -211,6 +212,7 @@ struct QuickDecoder {
     return true;
   }
 
+  /// Needs a length of one or two bytes, which is too short for a large payload.
   XLAWIRE_INLINE static bool read_text(Decoder& decoder, FieldType type, Handle& text,
                                        const Byte* p, std::size_t size) noexcept {
     Byte* node = decoder.arena_.peek(size + 1, kWithPrefix);
@@ -246,13 +248,18 @@ struct QuickDecoder {
     std::size_t count = 1 + count_run(stop, end, tag);
     Byte* element = decoder.extend(array, count, sizeof(Handle), false);
     if (!decoder.allocated(element, p - 1)) return nullptr;
-    for (; read_text(decoder, type, handle_at(element), p, distance(p, stop));
-         element += sizeof(Handle)) {
+    const std::size_t loans = decoder.arena_.loan_count();
+    for (;; element += sizeof(Handle)) {
+      const std::size_t size = distance(p, stop);
+      const bool done = XLAWIRE_LIKELY(size <= kMaxPaddedCopy)
+                            ? read_text(decoder, type, handle_at(element), p, size)
+                            : decoder.read_text(type, handle_at(element), p, size);
+      if (!done) return nullptr;
+      decoder.arena_.note_loans(array, loans);
       if (--count == 0) return stop;
       p = stop;
       stop = enter_checked(decoder, p);
     }
-    return nullptr;
   }
 
   /// The same for `count` messages, of which the first lies from `p` to `end`.
@@ -261,7 +268,10 @@ struct QuickDecoder {
                                                   const Byte* end, std::uint32_t depth) noexcept {
     Byte* first = decoder.extend(array, count, table.size, false);
     if (!decoder.allocated(first, p - 1)) return nullptr;
-    return decoder.read_batch(table, first, static_cast<std::uint32_t>(count), p, end, depth);
+    const std::size_t loans = decoder.arena_.loan_count();
+    p = decoder.read_batch(table, first, static_cast<std::uint32_t>(count), p, end, depth);
+    decoder.arena_.note_loans(array, loans);
+    return p;
   }
 };
 

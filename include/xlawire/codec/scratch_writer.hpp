@@ -149,6 +149,8 @@ class ScratchWriter {
  private:
   static constexpr std::size_t kStride = 2 * kChunkSize;
   static constexpr std::size_t kSmallestReference = 2048;
+  static constexpr std::size_t kSmallestChunk = std::size_t{64} << 10;
+  static constexpr std::size_t kLargestChunk = std::size_t{2} << 20;
   /// The room below every cursor that `ready` returns: for the short fields, then a header and the
   /// padding that copies overwrite.
   static constexpr std::size_t kSlack =
@@ -232,8 +234,7 @@ class ScratchWriter {
     const std::size_t written = position(at);
     if (written > max_size_) fail(ErrorCode::kTooLarge);
     end_piece(at);
-    const std::size_t size =
-        std::clamp(std::bit_floor(written | 1), std::size_t{64} << 10, kHugePage - 256);
+    const std::size_t size = std::clamp(std::bit_floor(written | 1), kSmallestChunk, kLargestChunk);
     Byte* chunk = failed(error_) ? nullptr : arena_.allocate_payload(0, size, kHeaderOnly);
     if (chunk != nullptr) return open(chunk, size, written);
     fail(ErrorCode::kOutOfMemory);

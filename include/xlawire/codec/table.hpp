@@ -13,6 +13,7 @@
 
 #include "xlawire/codec/described.hpp"
 #include "xlawire/codec/field_list.hpp"
+#include "xlawire/codec/recursion.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 
@@ -222,16 +223,6 @@ XLAWIRE_NOINLINE std::uint64_t test_probes(const Byte* message) noexcept {
   return even | odd;
 }
 
-/// The positions of the `Count` flags that are true.
-template <std::size_t Count>
-consteval std::array<std::size_t, Count> indices_of(std::initializer_list<bool> flags) {
-  std::array<std::size_t, Count> indices{};
-  for (std::size_t i = 0, found = 0; found != Count; ++i) {
-    if (flags.begin()[i]) indices[found++] = i;
-  }
-  return indices;
-}
-
 /// The parts of a table that are the same for every operation.
 template <class M, class List = FieldsOf<M>>
 struct Layout;
@@ -240,7 +231,7 @@ template <class M, class... Fields>
 struct Layout<M, TypeList<Fields...>> {
   using Struct = typename Described<M>::Struct;
   static constexpr std::size_t kCount = sizeof...(Fields);
-  static constexpr std::size_t kChildCount = sum({(Fields::kType == FieldType::kMessage)...});
+  static constexpr std::size_t kChildCount = kChildFields<M>.size();
 
   static constexpr std::size_t kOptionalCount = sum({(Fields::kLabel == Label::kOptional)...});
 
@@ -280,10 +271,6 @@ struct Layout<M, TypeList<Fields...>> {
 
   static constexpr std::array<bool, kCount> kIsHot{Fields::kIsHot...};
   static constexpr auto kHot = indices_of<sum({Fields::kIsHot...})>({Fields::kIsHot...});
-
-  /// The indices of the fields that hold messages.
-  static constexpr auto kChildFields =
-      indices_of<kChildCount>({(Fields::kType == FieldType::kMessage)...});
 
   static constexpr auto kNames = Described<M>::kList.names;
 
@@ -356,11 +343,11 @@ struct Tables {
 
   template <std::size_t... Child>
   static consteval Children children(std::index_sequence<Child...> /*all*/) {
-    return {
-        &Tables<typename FieldAt<M, Layout<M>::kChildFields[Child]>::Value, Operation>::kTable...};
+    return {&Tables<typename FieldAt<M, kChildFields<M>[Child]>::Value, Operation>::kTable...};
   }
 
   static consteval TableFor<Operation> table() {
+    check_recursion<M>();
     const Table* const* children = nullptr;
     if constexpr (Layout<M>::kChildCount != 0) children = kChildren.data();
     if constexpr (std::same_as<Operation, PlainTables>) {

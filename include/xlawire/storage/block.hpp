@@ -7,79 +7,71 @@
 #include <cstdint>
 #include <new>
 
-#if __has_include(<sys/mman.h>)
-#include <sys/mman.h>
-#endif
-
 #include "xlawire/base/bytes.hpp"
+#include "xlawire/storage/mapping.hpp"
 #include "xlawire/storage/node.hpp"
 #include "xlawire/storage/poison.hpp"
 #include "xlawire/storage/small_heap.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 
-inline constexpr std::size_t kHugePage = std::size_t{2} << 20;
+struct Block;
+
+/// An arena's note of a large payload, which has a block of its own. The payload's handle frees the
+/// block when it is dropped, or takes it along when it is moved, and either ends the loan. The
+/// arena frees those that are left, such as a string that the input went on to overwrite.
+struct Loan {
+  Block* block;  ///< Null once the loan has ended.
+  Loan* next;
+};
 
 /// The start of each block. An arena's first block stands for the whole arena.
 struct alignas(kNodeAlignment) Block {
+  /// From this size on a block is mapped. A process may have only so many mappings.
+  static constexpr std::size_t kSmallestMapped = std::size_t{256} << 10;
+  /// Small enough for new pages to be in the CPU's cache still when they are filled.
+  static constexpr std::size_t kPrefaultStep = std::size_t{128} << 10;
+
   std::size_t size = 0;  ///< With this header.
   Block* first = this;
   Block* next = nullptr;
   std::size_t owners = 0;       ///< Atomic; in the first block.
   Block* kept_alive = nullptr;  ///< Another arena that this one owns a count on.
+  Loan* loans = nullptr;        ///< In a first block, all of them; in a payload's block, its own.
   std::uint32_t ticket = 0;     ///< Of its `Lot`.
-  bool has_new_huge_pages = false;
+  std::uint32_t prefaulted_steps = 0;
 
-  Byte* begin() noexcept { return reinterpret_cast<Byte*>(this + 1); }
-  Byte* end() noexcept { return reinterpret_cast<Byte*>(this) + size; }
+  Byte* start() noexcept { return reinterpret_cast<Byte*>(this); }
+  Byte* begin() noexcept { return start() + sizeof(Block); }
+  [[nodiscard]] bool is_mapped() const noexcept { return size >= kSmallestMapped; }
+
+  /// Gets pages for the block up to `needed`, and returns how far it has them.
+  Byte* prefault_to(const Byte* needed) noexcept {
+    if (!is_mapped()) return start() + size;
+    const std::size_t done = prefaulted_steps * kPrefaultStep;
+    const std::size_t steps = (distance(start(), needed) + kPrefaultStep - 1) / kPrefaultStep;
+    if (steps > prefaulted_steps) {
+      prefault(start() + done, std::min(steps * kPrefaultStep, size) - done);
+      prefaulted_steps = static_cast<std::uint32_t>(steps);
+    }
+    return start() + std::min(prefaulted_steps * kPrefaultStep, size);
+  }
 };
 
-/// Asks for huge pages where whole ones fit. Page faults would otherwise take most of a first
-/// decode.
-inline void advise_huge_pages([[maybe_unused]] void* memory,
-                              [[maybe_unused]] std::size_t size) noexcept {
-#if defined(MADV_HUGEPAGE)
-  const std::size_t lead = (0 - reinterpret_cast<std::uintptr_t>(memory)) % kHugePage;
-  if (size < lead + kHugePage) return;
-  ::madvise(static_cast<Byte*>(memory) + lead, (size - lead) & ~(kHugePage - 1), MADV_HUGEPAGE);
-#endif
-}
-
-/// Gives the rest of the huge page that `unused` lies in back to the system. It could be a quarter
-/// of a decoded module. That range keeps small pages, so a block that comes from the cache is left
-/// alone.
-XLAWIRE_COLD inline void trim_huge_page([[maybe_unused]] Block* block,
-                                        [[maybe_unused]] const Byte* unused) noexcept {
-#if defined(MADV_HUGEPAGE)
-  constexpr std::size_t kLargestPage = std::size_t{64} << 10;
-  auto* const start = reinterpret_cast<Byte*>(block);
-  const std::size_t from = (distance(start, unused) + kLargestPage - 1) & ~(kLargestPage - 1);
-  const std::size_t size = (0 - from) % kHugePage;
-  if (size == 0 || from + size > block->size) return;
-  ::madvise(start + from, size, MADV_NOHUGEPAGE);
-  ::madvise(start + from, size, MADV_DONTNEED);
-#endif
-}
-
 XLAWIRE_INLINE Block* allocate_block(std::size_t size) noexcept {
-  if (size < kHugePage) {
-    const Lot lot = allocate_lot(align_node(size));
-    return lot.memory == nullptr ? nullptr
-                                 : ::new (lot.memory) Block{.size = size, .ticket = lot.ticket};
-  }
-  void* memory = ::operator new(size, std::align_val_t{kHugePage}, std::nothrow);
-  if (memory == nullptr) return nullptr;
-  advise_huge_pages(memory, size);
-  return ::new (memory) Block{.size = size, .has_new_huge_pages = true};
+  const Lot lot = size < Block::kSmallestMapped ? allocate_lot(align_node(size))
+                                                : Lot{static_cast<Byte*>(map_memory(size)), 0};
+  if (lot.memory == nullptr) return nullptr;
+  return ::new (lot.memory) Block{.size = size, .ticket = lot.ticket};
 }
 
 XLAWIRE_INLINE void free_block(Block* block) noexcept {
   unpoison(block, block->size);
-  if (block->size < kHugePage) return free_lot({reinterpret_cast<Byte*>(block), block->ticket});
-  ::operator delete(block, std::align_val_t{kHugePage});
+  if (block->is_mapped()) return unmap_memory(block, block->size);
+  free_lot({block->start(), block->ticket});
 }
 
-/// Keeps large free blocks, which `malloc` would hand back to the system and then fault in again.
+/// Keeps large free blocks, since new ones cost a page fault for every 4 KiB.
 /// A thread that finds the cache busy does without it, so nothing ever waits.
 class BlockCache {
  public:
@@ -97,7 +89,9 @@ class BlockCache {
     }
     Block* block = best == count_ ? nullptr : remove(best);
     unlock();
-    if (block != nullptr) *block = Block{.size = block->size, .first = block};
+    if (block == nullptr) return nullptr;
+    unpoison(block->begin(), block->size - sizeof(Block));
+    *block = {.size = block->size, .first = block, .prefaulted_steps = block->prefaulted_steps};
     return block;
   }
 
@@ -139,17 +133,24 @@ class BlockCache {
 
 inline constinit BlockCache block_cache;
 
-/// A block of at least `size` bytes, poisoned after its header; null if there is no memory.
+#if !defined(XLAWIRE_NO_HEAP)
+/// A shared library may have a cache of its own, which nobody could free once it is unloaded. The
+/// priority puts this after the destructors of static messages.
+[[gnu::destructor(101)]] static void free_cache_at_unload() noexcept { block_cache.clear(); }
+#endif
+
+/// A block of at least `size` bytes; null if there is no memory.
 inline Block* acquire_block(std::size_t size) noexcept {
   Block* block = block_cache.take(size);
-  if (block == nullptr) block = allocate_block(size);
-  if (block != nullptr) poison(block->begin(), block->size - sizeof(Block));
-  return block;
+  return block != nullptr ? block : allocate_block(size);
 }
 
 /// Gives up an arena's blocks. Returns the arena that it kept alive, if any.
 inline Block* release_blocks(Block* first) noexcept {
   Block* kept_alive = first->kept_alive;
+  for (const Loan* loan = first->loans; loan != nullptr; loan = loan->next) {
+    if (loan->block != nullptr) block_cache.give(loan->block);
+  }
   for (Block* block = first; block != nullptr;) {
     Block* next = block->next;
     block->size < BlockCache::kSmallestBlock ? free_block(block) : block_cache.give(block);

@@ -31,21 +31,22 @@ class Box {
 
   [[nodiscard]] constexpr bool has_value() const noexcept { return static_cast<bool>(handle_); }
   explicit operator bool() const noexcept { return has_value(); }
-  const T& operator*() const noexcept {
+  /// Other boxes may share the struct, so a write through a cast would change them too.
+  const T& operator*() const noexcept XLAWIRE_LIFETIMEBOUND {
     return handle_.data() != nullptr ? *object(handle_) : detail::default_value<T>();
   }
-  const T* operator->() const noexcept { return &**this; }
+  const T* operator->() const noexcept XLAWIRE_LIFETIMEBOUND { return &**this; }
 
   void reset() noexcept { *this = Box(); }
   void swap(Box& other) noexcept { std::swap(*this, other); }
 
   /// Makes the message present and gives write access; null if `memory` is full. References taken
-  /// before stay readable, but may go on showing the old value.
-  [[nodiscard]] T* mut(Memory memory) noexcept {
+  /// before stay readable, but may go on showing the old value. Only the first call changes the
+  /// box.
+  [[nodiscard]] T* mut(Memory memory) noexcept XLAWIRE_LIFETIMEBOUND {
     if (handle_.data() == nullptr) return create(memory);
     if (handle_.has(Handle::kShared) && !detail::Copier<T>::unshare(handle_, memory))
       return nullptr;
-    handle_.set(Handle::kEdited);
     return object(handle_);
   }
 
@@ -60,7 +61,7 @@ class Box {
     return *this;
   }
 
-  T& mut() {
+  T& mut() XLAWIRE_LIFETIMEBOUND {
     T* message = mut(Memory::heap());
     detail::or_throw(message != nullptr);
     return *message;
@@ -76,11 +77,11 @@ class Box {
   static T* object(Handle handle) noexcept { return reinterpret_cast<T*>(handle.data()); }
 
   static constexpr void drop(Handle handle) noexcept {
-    if (kHasHeap && handle.has(Handle::kEdited | Handle::kOwner)) destroy_and_release(handle);
+    if (kHasHeap && handle.has(Handle::kUnshared | Handle::kOwner)) destroy_and_release(handle);
   }
 
   XLAWIRE_NOINLINE static void destroy_and_release(Handle handle) noexcept {
-    if (handle.has(Handle::kEdited)) object(handle)->~T();
+    if (handle.has(Handle::kUnshared)) object(handle)->~T();
     handle.release();
   }
 
@@ -88,7 +89,7 @@ class Box {
   T* create(Memory memory, Value&&... value) noexcept {
     Byte* node = detail::allocate_growable(memory, 1, sizeof(T));
     if (node == nullptr) return nullptr;
-    handle_ = detail::own(node, Handle::kEdited);
+    handle_ = detail::own(node, detail::kUnsharedBox);
     return detail::construct<T>(node, std::forward<Value>(value)...);
   }
 

@@ -17,6 +17,16 @@
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 
+/// The start of a node that reads as empty unknown fields, and holds what a struct needs while it
+/// is being assigned from its own part. See self_assignment.hpp.
+struct PendingAssignment {
+  char terminator;
+  const void* target;  ///< The unknown fields of both structs.
+  const void* source;
+  void (*finish)(PendingAssignment&) noexcept;
+  void (*destroy)(PendingAssignment&) noexcept;
+};
+
 class Handle {
  public:
   /// Holds a heap node, or a count on an arena.
@@ -24,8 +34,13 @@ class Handle {
   /// A box whose struct is never written, since other boxes may point at it. With no node, a box
   /// that holds the default message.
   static constexpr std::uintptr_t kShared = 2;
-  /// A box whose struct may hold owners.
-  static constexpr std::uintptr_t kEdited = 4;
+  /// A box whose struct is its own, so it is written in place and destroyed with the box.
+  static constexpr std::uintptr_t kUnshared = 4;
+  // Other containers use the bits of boxes for this:
+  /// A large payload that its arena has lent out.
+  static constexpr std::uintptr_t kOnLoan = kShared;
+  /// Unknown fields whose node is a `PendingAssignment`.
+  static constexpr std::uintptr_t kPending = kShared | kUnshared;
 
   constexpr Handle() = default;
   explicit Handle(const Byte* data, std::uintptr_t flags = 0) noexcept
@@ -49,30 +64,55 @@ class Handle {
   }
   [[nodiscard]] std::size_t capacity() const noexcept { return *this ? capacity_of(data()) : 0; }
 
+  [[nodiscard]] PendingAssignment* pending() const noexcept {
+    return (bits_ & kPending) == kPending ? reinterpret_cast<PendingAssignment*>(data()) : nullptr;
+  }
+  [[nodiscard]] bool is_on_loan() const noexcept {
+    return kHasHeap && (bits_ & kFlags) == kOnLoan && has_node() && is_on_heap(data());
+  }
+
   /// Moves out: returns an owner, and leaves this empty.
   Handle take() noexcept {
     if (kHasHeap && has_node() && !has(kOwner)) become_owner();
     return std::exchange(*this, Handle());
   }
 
-  /// Gives up what an owner holds. The node's contents must have been destroyed.
+  /// Returns an owner of the node's bare memory. Dropping this handle then still destroys what is
+  /// in the node, but frees nothing.
+  Handle take_memory() noexcept {
+    const Handle owner = Handle(*this).take();
+    bits_ &= ~kOwner;
+    return Handle(owner.data(), owner.bits_ & kOwner);
+  }
+
+  /// Gives up what an owner or a loan holds. The node's contents must have been destroyed.
   constexpr void release() const noexcept {
-    if (kHasHeap && has(kOwner)) release_node(data());
+    if (kHasHeap && has(kOwner | kOnLoan)) release_node(*this);
   }
 
   /// Makes this `other`, which must not be a borrowed part of the old node.
   void replace(Handle other) noexcept { std::exchange(*this, other).release(); }
 
  private:
-  static constexpr std::uintptr_t kFlags = kOwner | kShared | kEdited;
+  static constexpr std::uintptr_t kFlags = kOwner | kShared | kUnshared;
 
   XLAWIRE_NOINLINE void become_owner() noexcept {
-    if (origin_of(data()) != Origin::kArena) return;
-    retain_arena(arena_of(data()));
-    set(kOwner);
+    if (origin_of(data()) == Origin::kArena) {
+      retain_arena(arena_of(data()));
+      set(kOwner);
+    } else if (is_on_loan()) {
+      own_block_of(data())->loans->block = nullptr;
+      *this = Handle(data(), kOwner);
+    }
   }
 
-  XLAWIRE_NOINLINE static void release_node(Byte* node) noexcept {
+  XLAWIRE_NOINLINE static void release_node(Handle handle) noexcept {
+    if (XLAWIRE_UNLIKELY(handle.has(kOnLoan))) {
+      if (handle.is_on_loan()) handle.become_owner();
+      if (!handle.has(kOwner)) return;  // A shared box has the same bit.
+      if (PendingAssignment* pending = handle.pending()) pending->destroy(*pending);
+    }
+    Byte* const node = handle.data();
     if (XLAWIRE_LIKELY(is_on_heap(node))) {
       free_heap_node(node);
     } else {
@@ -87,6 +127,14 @@ class Handle {
 inline Handle own(Byte* data, std::uintptr_t flags = 0) noexcept {
   return Handle(data, flags | (is_on_heap(data) ? Handle::kOwner : 0));
 }
+
+/// The handle of a node from `Arena::allocate_payload`, which may be null.
+XLAWIRE_INLINE Handle borrow(Byte* data) noexcept {
+  return Handle(data, data != nullptr && is_on_heap(data) ? Handle::kOnLoan : 0);
+}
+
+/// The flag of a box that is not shared. Without a heap nothing is destroyed, so none is needed.
+inline constexpr std::uintptr_t kUnsharedBox = kHasHeap ? Handle::kUnshared : 0;
 
 /// Every container has a handle as its only member; the codec reaches it by address.
 XLAWIRE_INLINE Handle& handle_at(void* container) noexcept {

@@ -15,8 +15,13 @@ namespace detail {
 XLAWIRE_NOINLINE inline Byte* allocate_own_block(std::size_t size) noexcept {
   Block* block = acquire_block(sizeof(Block) + size);
   if (block == nullptr) return nullptr;
-  unpoison(block->begin(), size);
+  poison(block->begin() + size, block->size - sizeof(Block) - size);
   return block->begin();
+}
+
+/// Needs a node of `Origin::kOwnBlock`.
+inline Block* own_block_of(Byte* data) noexcept {
+  return reinterpret_cast<Block*>(data - kWithPrefix) - 1;
 }
 
 /// A growable node of `bytes` bytes, a multiple of eight; null if there is no memory. A small one
@@ -36,11 +41,10 @@ XLAWIRE_INLINE Byte* allocate_heap_node(std::size_t size, std::size_t capacity,
 }
 
 XLAWIRE_INLINE void free_heap_node(Byte* data) noexcept {
-  Byte* memory = data - kWithPrefix;
   if (XLAWIRE_LIKELY(origin_of(data) == Origin::kHeap)) {
-    free_lot({memory, static_cast<std::uint32_t>(header_of(data) & kBlockMask)});
+    free_lot({data - kWithPrefix, static_cast<std::uint32_t>(header_of(data) & kBlockMask)});
   } else {
-    block_cache.give(reinterpret_cast<Block*>(memory) - 1);
+    block_cache.give(own_block_of(data));
   }
 }
 

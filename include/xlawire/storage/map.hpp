@@ -71,8 +71,11 @@ class MapIterator {
   MapIterator(const MapIterator<Writable>& other) noexcept
       : slots_(other.slots_), entry_(other.entry_), last_position_(other.last_position_) {}
 
-  Entry& operator*() const noexcept { return *entry_; }
-  Entry* operator->() const noexcept { return entry_; }
+  Entry& operator*() const noexcept {
+    expect(entry_ != nullptr, "a Map's end() has no entry; did find() fail?");
+    return *entry_;
+  }
+  Entry* operator->() const noexcept { return &**this; }
   MapIterator& operator++() noexcept { return *this = {*slots_, position() + 1}; }
   MapIterator& operator--() noexcept { return *this = {*slots_, position() - 1}; }
   MapIterator operator++(int) noexcept { return std::exchange(*this, {*slots_, position() + 1}); }
@@ -85,6 +88,13 @@ class MapIterator {
     if (entry_ == nullptr) return slots_->size();
     return *this == MapIterator(*slots_, last_position_) ? last_position_
                                                          : position_of(*slots_, entry_->first);
+  }
+
+  /// The same, for a call that is to edit `slots`.
+  [[nodiscard]] std::size_t position_in(
+      const Repeated<EntrySlot<value_type>>& slots) const noexcept {
+    expect(&slots == slots_, kForeignIterator);
+    return position();
   }
 
  private:
@@ -123,46 +133,61 @@ class Map {
 
   [[nodiscard]] size_type size() const noexcept { return slots_.size(); }
   [[nodiscard]] bool empty() const noexcept { return slots_.empty(); }
-  [[nodiscard]] const_iterator begin() const noexcept { return {slots_, 0}; }
-  [[nodiscard]] const_iterator end() const noexcept { return {slots_, size()}; }
-  [[nodiscard]] iterator begin() noexcept { return writable(0); }
-  [[nodiscard]] iterator end() noexcept { return writable(size()); }
-  [[nodiscard]] const_iterator cbegin() const noexcept { return begin(); }
-  [[nodiscard]] const_iterator cend() const noexcept { return end(); }
-  [[nodiscard]] auto rbegin() const noexcept { return std::reverse_iterator(end()); }
-  [[nodiscard]] auto rend() const noexcept { return std::reverse_iterator(begin()); }
-  [[nodiscard]] auto rbegin() noexcept { return std::reverse_iterator(end()); }
-  [[nodiscard]] auto rend() noexcept { return std::reverse_iterator(begin()); }
+  [[nodiscard]] const_iterator begin() const noexcept XLAWIRE_LIFETIMEBOUND { return {slots_, 0}; }
+  [[nodiscard]] const_iterator end() const noexcept XLAWIRE_LIFETIMEBOUND {
+    return {slots_, size()};
+  }
+  [[nodiscard]] iterator begin() noexcept XLAWIRE_LIFETIMEBOUND { return writable(0); }
+  [[nodiscard]] iterator end() noexcept XLAWIRE_LIFETIMEBOUND { return writable(size()); }
+  [[nodiscard]] const_iterator cbegin() const noexcept XLAWIRE_LIFETIMEBOUND { return begin(); }
+  [[nodiscard]] const_iterator cend() const noexcept XLAWIRE_LIFETIMEBOUND { return end(); }
+  [[nodiscard]] auto rbegin() const noexcept XLAWIRE_LIFETIMEBOUND {
+    return std::reverse_iterator(end());
+  }
+  [[nodiscard]] auto rend() const noexcept XLAWIRE_LIFETIMEBOUND {
+    return std::reverse_iterator(begin());
+  }
+  [[nodiscard]] auto rbegin() noexcept XLAWIRE_LIFETIMEBOUND {
+    return std::reverse_iterator(end());
+  }
+  [[nodiscard]] auto rend() noexcept XLAWIRE_LIFETIMEBOUND {
+    return std::reverse_iterator(begin());
+  }
 
-  [[nodiscard]] const_iterator lower_bound(KeyView key) const noexcept {
+  [[nodiscard]] const_iterator lower_bound(KeyView key) const noexcept XLAWIRE_LIFETIMEBOUND {
     return {slots_, detail::position_of(slots_, key)};
   }
-  [[nodiscard]] const_iterator upper_bound(KeyView key) const noexcept {
+  [[nodiscard]] const_iterator upper_bound(KeyView key) const noexcept XLAWIRE_LIFETIMEBOUND {
     return std::next(lower_bound(key), contains(key) ? 1 : 0);
   }
-  [[nodiscard]] iterator lower_bound(KeyView key) noexcept {
+  [[nodiscard]] iterator lower_bound(KeyView key) noexcept XLAWIRE_LIFETIMEBOUND {
     return writable(std::as_const(*this).lower_bound(key).position());
   }
-  [[nodiscard]] iterator upper_bound(KeyView key) noexcept {
+  [[nodiscard]] iterator upper_bound(KeyView key) noexcept XLAWIRE_LIFETIMEBOUND {
     return writable(std::as_const(*this).upper_bound(key).position());
   }
-  [[nodiscard]] const_iterator find(KeyView key) const noexcept {
+  [[nodiscard]] const_iterator find(KeyView key) const noexcept XLAWIRE_LIFETIMEBOUND {
     const const_iterator found = lower_bound(key);
     return found != end() && found->first == key ? found : end();
   }
-  [[nodiscard]] iterator find(KeyView key) noexcept {
+  [[nodiscard]] iterator find(KeyView key) noexcept XLAWIRE_LIFETIMEBOUND {
     return writable(std::as_const(*this).find(key).position());
   }
   [[nodiscard]] bool contains(KeyView key) const noexcept { return find(key) != end(); }
   [[nodiscard]] size_type count(KeyView key) const noexcept { return contains(key) ? 1 : 0; }
-  [[nodiscard]] const Value& at(KeyView key) const { return checked(find(key))->second; }
-  [[nodiscard]] Value& at(KeyView key) { return checked(find(key))->second; }
+  [[nodiscard]] const Value& at(KeyView key) const XLAWIRE_LIFETIMEBOUND {
+    return checked(find(key))->second;
+  }
+  [[nodiscard]] Value& at(KeyView key) XLAWIRE_LIFETIMEBOUND { return checked(find(key))->second; }
 
   void clear() noexcept { slots_.clear(); }
-  iterator erase(const_iterator entry) noexcept { return erase(entry, std::next(entry)); }
+  iterator erase(const_iterator entry) noexcept {
+    detail::expect(entry != cend(), "erase() of a Map's end(); did find() fail?");
+    return erase(entry, std::next(entry));
+  }
   iterator erase(const_iterator first, const_iterator last) noexcept {
-    const size_type position = first.position();
-    slots_.erase(slots_.cbegin() + position, slots_.cbegin() + last.position());
+    const size_type position = first.position_in(slots_);
+    slots_.erase(slots_.cbegin() + position, slots_.cbegin() + last.position_in(slots_));
     return writable(position);
   }
   size_type erase(KeyView key) noexcept {
@@ -172,7 +197,7 @@ class Map {
   void swap(Map& other) noexcept { slots_.swap(other.slots_); }
 
   /// The value for `key`, added as the default if absent; null if `memory` is full.
-  [[nodiscard]] Value* mut(Memory memory, KeyView key) noexcept {
+  [[nodiscard]] Value* mut(Memory memory, KeyView key) noexcept XLAWIRE_LIFETIMEBOUND {
     if (const iterator found = find(key); found != end()) return &found->second;
     const size_type index = detail::position_of(slots_, key);
     if (!add_last(memory, key)) return nullptr;
@@ -210,7 +235,8 @@ class Map {
   }
   Map(std::initializer_list<value_type> entries) : Map(entries.begin(), entries.end()) {}
   template <class R>
-    requires(!std::same_as<R, Map> && RangeOf<const R&, value_type>)
+    requires(!std::same_as<R, Map> && RangeOf<const R&, value_type> &&
+             PairWithoutNarrowing<std::ranges::range_value_t<const R&>, Key, Value>)
   Map(const R& entries) : Map(std::ranges::begin(entries), std::ranges::end(entries)) {}
   template <std::forward_iterator Iterator>
   Map(Iterator first, Iterator last) {
@@ -221,7 +247,7 @@ class Map {
     return *this;
   }
 
-  Value& operator[](KeyView key) {
+  Value& operator[](KeyView key) XLAWIRE_LIFETIMEBOUND {
     Value* value = mut(Memory::heap(), key);
     detail::or_throw(value != nullptr);
     return *value;
@@ -273,10 +299,7 @@ class Map {
 
   static KeyView key_of(const Slot& slot) noexcept { return slot.entry().first; }
 
-  iterator writable(size_type position) noexcept {
-    (void)slots_.data();  // Marks the entries as touched.
-    return {slots_, position};
-  }
+  iterator writable(size_type position) noexcept { return {slots_, position}; }
 
   template <class Iterator>
   Iterator checked(Iterator found) const {

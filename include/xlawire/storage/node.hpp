@@ -4,8 +4,9 @@
 //   data - 16  prefix   only on text, on arrays of non-numbers, and on growable nodes
 //   data - 8   header   size << 26 | low bits of its block's address | growable << 2 | origin
 //
-// The prefix of a growable node is its capacity. Any other starts as zero, and is set when someone
-// gets write access to the elements. So zero means that nothing in the node needs destroying.
+// The prefix of a growable node is its capacity. That of any other array starts as zero, and is set
+// when someone reaches the elements, or a large payload is put below them. So zero means that
+// nothing in the node needs destroying.
 // A heap node has its ticket in place of an address.
 #pragma once
 
@@ -23,7 +24,7 @@ enum class Origin : std::uint8_t {
   kArena,     ///< Freed with its arena, which counts its owners.
   kBuffer,    ///< In the caller's memory; never freed.
   kHeap,      ///< Freed by its one owner.
-  kOwnBlock,  ///< The same for a large node, which is a block of its own.
+  kOwnBlock,  ///< A large node, which is a block of its own. It has one owner, or is on `Loan`.
 };
 
 inline constexpr std::size_t kNodeAlignment = 8;
@@ -70,8 +71,16 @@ XLAWIRE_INLINE void set_prefix(Byte* data, std::size_t value) noexcept {
   store(data - kWithPrefix, value);
 }
 
+inline bool is_growable(const Byte* data) noexcept { return (header_of(data) & kGrowable) != 0; }
+
+/// Whether it is a large string or array of numbers as a decode or a copy made it. It has no spare
+/// capacity, so what it gives up by shrinking cannot be used again.
+inline bool is_payload(const Byte* data) noexcept {
+  return kHasHeap && origin_of(data) == Origin::kOwnBlock && !is_growable(data);
+}
+
 inline std::size_t capacity_of(const Byte* data) noexcept {
-  return (header_of(data) & kGrowable) != 0 ? load<std::size_t>(data - kWithPrefix) : size_of(data);
+  return is_growable(data) ? load<std::size_t>(data - kWithPrefix) : size_of(data);
 }
 
 /// Needs a prefix, and a capacity above zero.
@@ -80,7 +89,7 @@ inline void make_growable(Byte* data, std::size_t capacity) noexcept {
   store(data - kHeaderOnly, header_of(data) | kGrowable);
 }
 
-// Atomic, because threads may read one array through a non-const reference.
+// Atomic, because threads may read one array at once.
 XLAWIRE_INLINE bool is_touched(const Byte* data) noexcept {
   return __atomic_load_n(reinterpret_cast<const std::size_t*>(data - kWithPrefix),
                          __ATOMIC_RELAXED) != 0;

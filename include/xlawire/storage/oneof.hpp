@@ -112,7 +112,7 @@ class Oneof : public Cases... {  // Empty bases, by which `Stored` and a debugge
 
   /// The value, or its default if another case is held. A message comes without its box.
   template <CaseName Name>
-  [[nodiscard]] const auto& get() const noexcept {
+  [[nodiscard]] const auto& get() const noexcept XLAWIRE_LIFETIMEBOUND {
     using T = Stored<Name>;
     const T& value = holds<Name>() ? as<T>() : detail::default_value<T>();
     if constexpr (detail::kIsBox<T>) {
@@ -125,7 +125,7 @@ class Oneof : public Cases... {  // Empty bases, by which `Stored` and a debugge
   /// Switches to the case if need be, which destroys the old one, and gives write access. Null,
   /// with nothing changed, if `memory` is full.
   template <CaseName Name>
-  [[nodiscard]] auto* mut([[maybe_unused]] Memory memory) noexcept {
+  [[nodiscard]] auto* mut([[maybe_unused]] Memory memory) noexcept XLAWIRE_LIFETIMEBOUND {
     if constexpr (detail::kIsBox<Stored<Name>>) {
       if (holds<Name>()) return as<Stored<Name>>().mut(memory);
       Stored<Name> box;
@@ -137,7 +137,7 @@ class Oneof : public Cases... {  // Empty bases, by which `Stored` and a debugge
     }
   }
   template <CaseName Name>
-  auto& mut() {
+  auto& mut() XLAWIRE_LIFETIMEBOUND {
     if constexpr (detail::kIsBox<Stored<Name>>) {
       if (!holds<Name>()) set<Name>(typename Stored<Name>::value_type{});
       return as<Stored<Name>>().mut();

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "xlawire/base/bytes.hpp"
+#include "xlawire/storage/conversions.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI {
 
@@ -24,25 +25,25 @@ class Optional {
     requires(std::is_class_v<T> && !std::same_as<Text, T> && !std::same_as<Text, Optional> &&
              std::convertible_to<const Text&, T>)
   Optional(const Text& text) : value_(text), present_(true) {}
-  template <std::convertible_to<T> U>
+  template <ConvertsWithoutNarrowing<T> U>
   constexpr Optional(const std::optional<U>& value)
       : Optional(value ? Optional(*value) : Optional()) {}
 
   [[nodiscard]] constexpr bool has_value() const noexcept { return present_; }
   constexpr explicit operator bool() const noexcept { return present_; }
-  constexpr const T& operator*() const noexcept { return value_; }
-  constexpr const T* operator->() const noexcept { return &value_; }
+  constexpr const T& operator*() const noexcept XLAWIRE_LIFETIMEBOUND { return value_; }
+  constexpr const T* operator->() const noexcept XLAWIRE_LIFETIMEBOUND { return &value_; }
 
   /// Throws `std::bad_optional_access` unless `has_value()`.
-  [[nodiscard]] const T& value() const {
+  [[nodiscard]] const T& value() const XLAWIRE_LIFETIMEBOUND {
     if (!present_) detail::throw_or_trap<std::bad_optional_access>();
     return value_;
   }
   [[nodiscard]] constexpr T value_or(T other) const { return present_ ? value_ : other; }
 
   constexpr void reset() noexcept { *this = Optional(); }
-  constexpr T& mut() noexcept {
-    present_ = true;
+  constexpr T& mut() noexcept XLAWIRE_LIFETIMEBOUND {
+    if (!present_) present_ = true;  // Threads may call this at once on a present value.
     return value_;
   }
 

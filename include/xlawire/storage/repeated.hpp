@@ -16,16 +16,13 @@
 #include <utility>
 
 #include "xlawire/base/bytes.hpp"
+#include "xlawire/base/check.hpp"
+#include "xlawire/storage/conversions.hpp"
 #include "xlawire/storage/handle.hpp"
 #include "xlawire/storage/memory.hpp"
 #include "xlawire/storage/string.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI {
-
-/// A container or view whose elements make a `T`.
-template <class R, class T>
-concept RangeOf =
-    std::ranges::input_range<R> && std::convertible_to<std::ranges::range_reference_t<R>, T>;
 
 /// The everyday interface of `std::vector` in one word; `T` may be incomplete. Every edit accepts
 /// elements of the array itself. The edits that take a `Memory` return false, and change nothing,
@@ -58,41 +55,65 @@ class Repeated {
   [[nodiscard]] size_type capacity() const noexcept { return handle_.capacity(); }
   [[nodiscard]] bool empty() const noexcept { return size() == 0; }
 
-  [[nodiscard]] const T* data() const noexcept { return elements(handle_); }
-  [[nodiscard]] T* data() noexcept {
+  /// Even const access marks the array as one whose elements need destroying: programs cast the
+  /// result of a const search to edit it.
+  [[nodiscard]] const T* data() const noexcept XLAWIRE_LIFETIMEBOUND {
     if (kHasHeap && !kHoldsNumbers && handle_) detail::touch(handle_.data());
     return elements(handle_);
   }
-  [[nodiscard]] const T* begin() const noexcept { return data(); }
-  [[nodiscard]] const T* end() const noexcept { return data() + size(); }
-  [[nodiscard]] T* begin() noexcept { return data(); }
-  [[nodiscard]] T* end() noexcept { return data() + size(); }
-  [[nodiscard]] const T* cbegin() const noexcept { return begin(); }
-  [[nodiscard]] const T* cend() const noexcept { return end(); }
-  [[nodiscard]] auto rbegin() const noexcept { return std::reverse_iterator(end()); }
-  [[nodiscard]] auto rend() const noexcept { return std::reverse_iterator(begin()); }
-  [[nodiscard]] auto rbegin() noexcept { return std::reverse_iterator(end()); }
-  [[nodiscard]] auto rend() noexcept { return std::reverse_iterator(begin()); }
-  [[nodiscard]] auto crbegin() const noexcept { return rbegin(); }
-  [[nodiscard]] auto crend() const noexcept { return rend(); }
-  const T& operator[](size_type index) const noexcept { return data()[index]; }
-  T& operator[](size_type index) noexcept { return data()[index]; }
-  [[nodiscard]] const T& at(size_type index) const { return data()[checked(index)]; }
-  [[nodiscard]] T& at(size_type index) { return data()[checked(index)]; }
-  [[nodiscard]] const T& front() const noexcept { return *begin(); }
-  [[nodiscard]] const T& back() const noexcept { return end()[-1]; }
-  [[nodiscard]] T& front() noexcept { return *begin(); }
-  [[nodiscard]] T& back() noexcept { return end()[-1]; }
+  [[nodiscard]] T* data() noexcept XLAWIRE_LIFETIMEBOUND { return const_cast<T*>(cbegin()); }
+  [[nodiscard]] const T* begin() const noexcept XLAWIRE_LIFETIMEBOUND { return data(); }
+  [[nodiscard]] const T* end() const noexcept XLAWIRE_LIFETIMEBOUND { return data() + size(); }
+  [[nodiscard]] T* begin() noexcept XLAWIRE_LIFETIMEBOUND { return data(); }
+  [[nodiscard]] T* end() noexcept XLAWIRE_LIFETIMEBOUND { return data() + size(); }
+  [[nodiscard]] const T* cbegin() const noexcept XLAWIRE_LIFETIMEBOUND { return begin(); }
+  [[nodiscard]] const T* cend() const noexcept XLAWIRE_LIFETIMEBOUND { return end(); }
+  [[nodiscard]] auto rbegin() const noexcept XLAWIRE_LIFETIMEBOUND {
+    return std::reverse_iterator(end());
+  }
+  [[nodiscard]] auto rend() const noexcept XLAWIRE_LIFETIMEBOUND {
+    return std::reverse_iterator(begin());
+  }
+  [[nodiscard]] auto rbegin() noexcept XLAWIRE_LIFETIMEBOUND {
+    return std::reverse_iterator(end());
+  }
+  [[nodiscard]] auto rend() noexcept XLAWIRE_LIFETIMEBOUND {
+    return std::reverse_iterator(begin());
+  }
+  [[nodiscard]] auto crbegin() const noexcept XLAWIRE_LIFETIMEBOUND { return rbegin(); }
+  [[nodiscard]] auto crend() const noexcept XLAWIRE_LIFETIMEBOUND { return rend(); }
+  const T& operator[](size_type index) const noexcept XLAWIRE_LIFETIMEBOUND {
+    return data()[expected(index)];
+  }
+  T& operator[](size_type index) noexcept XLAWIRE_LIFETIMEBOUND { return data()[expected(index)]; }
+  [[nodiscard]] const T& at(size_type index) const XLAWIRE_LIFETIMEBOUND {
+    return data()[checked(index)];
+  }
+  [[nodiscard]] T& at(size_type index) XLAWIRE_LIFETIMEBOUND { return data()[checked(index)]; }
+  [[nodiscard]] const T& front() const noexcept XLAWIRE_LIFETIMEBOUND {
+    return data()[first_index()];
+  }
+  [[nodiscard]] const T& back() const noexcept XLAWIRE_LIFETIMEBOUND {
+    return data()[last_index()];
+  }
+  [[nodiscard]] T& front() noexcept XLAWIRE_LIFETIMEBOUND { return data()[first_index()]; }
+  [[nodiscard]] T& back() noexcept XLAWIRE_LIFETIMEBOUND { return data()[last_index()]; }
 
   void clear() noexcept { truncate(0); }
-  void pop_back() noexcept { truncate(size() - 1); }
-  T* erase(const T* position) noexcept { return erase(position, position + 1); }
+  void pop_back() noexcept { truncate(last_index()); }
+  T* erase(const T* position) noexcept {
+    detail::expect(index_of(position) != size(), "erase() of a Repeated's end()");
+    return erase(position, position + 1);
+  }
   T* erase(const T* first, const T* last) noexcept {
-    T* hole = begin() + (first - cbegin());
-    if (first != last) {
-      truncate(static_cast<size_type>(std::move(hole + (last - first), end(), hole) - begin()));
+    const size_type from = index_of(first);
+    const size_type to = index_of(last);
+    detail::expect(from <= to, "erase() of a range that ends before it begins");
+    if (from != to) {
+      std::move(begin() + to, end(), begin() + from);
+      truncate(size() - (to - from));
     }
-    return hole;
+    return begin() + from;
   }
   void swap(Repeated& other) noexcept { std::swap(*this, other); }
 
@@ -126,7 +147,8 @@ class Repeated {
   }
   Repeated(std::initializer_list<T> values) : Repeated() { fill_from(values); }
   template <class R>
-    requires(!std::same_as<std::remove_cvref_t<R>, Repeated> && !StringLike<R> && RangeOf<R, T>)
+    requires(!std::same_as<std::remove_cvref_t<R>, Repeated> && !StringLike<R> &&
+             RangeWithoutNarrowing<R, T>)
   Repeated(R&& values) : Repeated() {
     fill_from(values);
   }
@@ -199,7 +221,9 @@ class Repeated {
 #endif
 
   friend bool operator==(const Repeated& a, const Repeated& b) {
-    return std::equal(a.begin(), a.end(), b.begin(), b.end());
+    // Not by `begin()`, which would mark both.
+    const T* const left = elements(a.handle_);
+    return a.size() == b.size() && std::equal(left, left + a.size(), elements(b.handle_));
   }
   template <class R>
     requires(!std::same_as<R, Repeated> && RangeOf<const R&, T>)
@@ -236,8 +260,26 @@ class Repeated {
     return index;
   }
 
+  [[nodiscard]] size_type expected(size_type index) const noexcept {
+    detail::expect(index < size(), "an index past the end of a Repeated");
+    return index;
+  }
+  [[nodiscard]] size_type first_index() const noexcept {
+    detail::expect(!empty(), "front() of an empty Repeated");
+    return 0;
+  }
+  [[nodiscard]] size_type last_index() const noexcept {
+    detail::expect(!empty(), "back() or pop_back() of an empty Repeated");
+    return size() - 1;
+  }
+  [[nodiscard]] size_type index_of(const T* position) const noexcept {
+    return detail::index_of(position, elements(handle_), size());
+  }
+
   void truncate(size_type count) noexcept {
     if (count >= size()) return;
+    if (kHoldsNumbers && count == 0 && detail::is_payload(handle_.data()))
+      return handle_.replace({});
     destroy(data() + count, size() - count);
     detail::set_size(handle_.data(), count);
   }
@@ -309,7 +351,7 @@ class Repeated {
 
   // Moves `values`, which are not part of this array, to before `position`.
   T* splice(const T* position, auto&& values) {
-    const difference_type index = position - cbegin();
+    const size_type index = index_of(position);
     const size_type old_size = size();
     detail::or_throw(make_room(Memory::heap(), values.size()));
     for (T& value : values) place_back(std::move(value));

@@ -6,6 +6,7 @@
 // are used again before that, so that short-lived values do not leave holes between lasting ones.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -33,14 +34,14 @@ class SmallHeap {
 
   /// Needs a multiple of eight from 16 to below `kSizeLimit`.
   XLAWIRE_INLINE Lot take(std::size_t size) noexcept {
-    if (spares_[size / 8] != nullptr) return pop_spare(spares_[size / 8]);
-    if (XLAWIRE_UNLIKELY(size > left_)) return take_from_new_page(size);
-    return cut(size);
+    if (is_linked(asan_poison)) return take_with_red_zone(size);
+    return take_exactly(size);
   }
 
   /// Needs a ticket.
   XLAWIRE_INLINE void give(Lot lot) noexcept {
     const std::size_t size = size_of(lot);
+    poison(lot.memory + sizeof(Lot), size - sizeof(Lot));  // A spare starts with its link.
     if (spare_room_ != 0) {
       --spare_room_;
       store(lot.memory, Lot{std::exchange(spares_[size / 8], lot.memory), lot.ticket});
@@ -90,6 +91,21 @@ class SmallHeap {
       spare_room_ = kMaxSpares;
     }
     return state_ == State::kOpen;
+  }
+
+  XLAWIRE_INLINE Lot take_exactly(std::size_t size) noexcept {
+    if (spares_[size / 8] != nullptr) return pop_spare(spares_[size / 8]);
+    if (XLAWIRE_UNLIKELY(size > left_)) return take_from_new_page(size);
+    return cut(size);
+  }
+
+  XLAWIRE_COLD Lot take_with_red_zone(std::size_t size) noexcept {
+    const std::size_t padded = std::min(size + kRedZone, kSizeLimit - 8);
+    const Lot lot = take_exactly(padded);
+    if (lot.memory == nullptr) return lot;
+    unpoison(lot.memory, size);
+    poison(lot.memory + size, padded - size);
+    return lot;
   }
 
   XLAWIRE_INLINE Lot cut(std::size_t size) noexcept {
@@ -159,12 +175,11 @@ class SmallHeap {
   State state_ = State::kUnused;
 };
 
-// AddressSanitizer must see each free, and MinGW frees a thread's variables before it destroys
-// them.
+// MinGW frees a thread's variables before it destroys them.
 #if defined(_WIN32)
 inline constexpr bool kHasSmallHeap = false;
 #else
-inline constexpr bool kHasSmallHeap = !kSmallCode && kRedZone == 0;
+inline constexpr bool kHasSmallHeap = !kSmallCode;
 #endif
 
 inline constinit thread_local SmallHeap small_heap;

@@ -15,6 +15,7 @@
 #include <string_view>
 
 #include "xlawire/base/bytes.hpp"
+#include "xlawire/base/check.hpp"
 #include "xlawire/storage/handle.hpp"
 #include "xlawire/storage/memory.hpp"
 
@@ -52,28 +53,46 @@ class BasicString {
   [[nodiscard]] size_type capacity() const noexcept { return handle_.capacity(); }
   [[nodiscard]] bool empty() const noexcept { return size() == 0; }
 
-  [[nodiscard]] const char* c_str() const noexcept { return handle_ ? chars() : no_text(); }
-  [[nodiscard]] const char* data() const noexcept { return c_str(); }
-  [[nodiscard]] char* data() noexcept { return const_cast<char*>(c_str()); }
-  [[nodiscard]] const char* begin() const noexcept { return data(); }
-  [[nodiscard]] const char* end() const noexcept { return data() + size(); }
-  [[nodiscard]] char* begin() noexcept { return data(); }
-  [[nodiscard]] char* end() noexcept { return data() + size(); }
-  [[nodiscard]] const char* cbegin() const noexcept { return begin(); }
-  [[nodiscard]] const char* cend() const noexcept { return end(); }
-  [[nodiscard]] auto rbegin() const noexcept { return view().rbegin(); }
-  [[nodiscard]] auto rend() const noexcept { return view().rend(); }
-  const char& operator[](size_type index) const noexcept { return data()[index]; }
-  char& operator[](size_type index) noexcept { return data()[index]; }
-  [[nodiscard]] const char& at(size_type index) const { return data()[below(index, size())]; }
-  [[nodiscard]] char& at(size_type index) { return data()[below(index, size())]; }
-  [[nodiscard]] const char& front() const noexcept { return *begin(); }
-  [[nodiscard]] const char& back() const noexcept { return end()[-1]; }
-  [[nodiscard]] char& front() noexcept { return *begin(); }
-  [[nodiscard]] char& back() noexcept { return end()[-1]; }
+  [[nodiscard]] const char* c_str() const noexcept XLAWIRE_LIFETIMEBOUND {
+    return handle_ ? chars() : no_text();
+  }
+  [[nodiscard]] const char* data() const noexcept XLAWIRE_LIFETIMEBOUND { return c_str(); }
+  [[nodiscard]] char* data() noexcept XLAWIRE_LIFETIMEBOUND { return const_cast<char*>(c_str()); }
+  [[nodiscard]] const char* begin() const noexcept XLAWIRE_LIFETIMEBOUND { return data(); }
+  [[nodiscard]] const char* end() const noexcept XLAWIRE_LIFETIMEBOUND { return data() + size(); }
+  [[nodiscard]] char* begin() noexcept XLAWIRE_LIFETIMEBOUND { return data(); }
+  [[nodiscard]] char* end() noexcept XLAWIRE_LIFETIMEBOUND { return data() + size(); }
+  [[nodiscard]] const char* cbegin() const noexcept XLAWIRE_LIFETIMEBOUND { return begin(); }
+  [[nodiscard]] const char* cend() const noexcept XLAWIRE_LIFETIMEBOUND { return end(); }
+  [[nodiscard]] auto rbegin() const noexcept XLAWIRE_LIFETIMEBOUND {
+    return std::reverse_iterator(end());
+  }
+  [[nodiscard]] auto rend() const noexcept XLAWIRE_LIFETIMEBOUND {
+    return std::reverse_iterator(begin());
+  }
+  const char& operator[](size_type index) const noexcept XLAWIRE_LIFETIMEBOUND {
+    return data()[expected(index)];
+  }
+  char& operator[](size_type index) noexcept XLAWIRE_LIFETIMEBOUND {
+    return data()[expected(index)];
+  }
+  [[nodiscard]] const char& at(size_type index) const XLAWIRE_LIFETIMEBOUND {
+    return data()[below(index, size())];
+  }
+  [[nodiscard]] char& at(size_type index) XLAWIRE_LIFETIMEBOUND {
+    return data()[below(index, size())];
+  }
+  [[nodiscard]] const char& front() const noexcept XLAWIRE_LIFETIMEBOUND {
+    return data()[first_index()];
+  }
+  [[nodiscard]] const char& back() const noexcept XLAWIRE_LIFETIMEBOUND {
+    return data()[last_index()];
+  }
+  [[nodiscard]] char& front() noexcept XLAWIRE_LIFETIMEBOUND { return data()[first_index()]; }
+  [[nodiscard]] char& back() noexcept XLAWIRE_LIFETIMEBOUND { return data()[last_index()]; }
 
-  [[nodiscard]] View view() const noexcept { return {data(), size()}; }
-  operator View() const noexcept { return view(); }
+  [[nodiscard]] View view() const noexcept XLAWIRE_LIFETIMEBOUND { return {data(), size()}; }
+  operator View() const noexcept XLAWIRE_LIFETIMEBOUND { return view(); }
 
   [[nodiscard]] bool starts_with(const auto& part) const { return view().starts_with(part); }
   [[nodiscard]] bool ends_with(const auto& part) const { return view().ends_with(part); }
@@ -99,7 +118,7 @@ class BasicString {
   }
 
   void clear() noexcept { shrink(0); }
-  void pop_back() noexcept { shrink(size() - 1); }
+  void pop_back() noexcept { shrink(last_index()); }
   BasicString& erase(size_type position = 0, size_type count = npos) {
     const size_type rest = size() - below(position, size() + 1);
     const View tail(data() + position + std::min(count, rest), end());
@@ -110,11 +129,14 @@ class BasicString {
   // Templates, so that a literal 0 is a position and not a null iterator.
   template <std::contiguous_iterator Iterator>
   char* erase(Iterator first, const char* last) {
-    const auto position = static_cast<size_type>(first - cbegin());
-    return erase(position, static_cast<size_type>(last - first)).data() + position;
+    const size_type from = index_of(std::to_address(first));
+    const size_type to = index_of(last);
+    detail::expect(from <= to, "erase() of a range that ends before it begins");
+    return erase(from, to - from).data() + from;
   }
   template <std::contiguous_iterator Iterator>
   char* erase(Iterator position) {
+    detail::expect(index_of(std::to_address(position)) != size(), "erase() of a string's end()");
     return erase(position, position + 1);
   }
   void swap(BasicString& other) noexcept { std::swap(*this, other); }
@@ -123,7 +145,12 @@ class BasicString {
     return count <= capacity() || rebuild(memory, count, view(), {});
   }
   [[nodiscard]] bool assign(Memory memory, View text) noexcept {
-    return handle_ ? write(memory, 0, text, text.size()) : create(memory, text);
+    if (!handle_) return create(memory, text);
+    if (memory.is_heap() && !text.empty() && text.size() < size() / 2 &&
+        detail::is_payload(handle_.data())) {
+      return rebuild(memory, text.size(), {}, text);  // Frees the payload.
+    }
+    return write(memory, 0, text, text.size());
   }
   [[nodiscard]] bool append(Memory memory, View text) noexcept {
     return write(memory, size(), text, detail::grown_capacity(size(), text.size()));
@@ -145,9 +172,12 @@ class BasicString {
   BasicString(const Text& text) {
     assign(text);
   }
+  BasicString(const std::convertible_to<const char8_t*> auto& text)
+    requires(!StringLike<decltype(text)>)
+      : BasicString(std::u8string_view(text)) {}
   /// From a byte vector, array or span.
   template <ByteRange R>
-    requires(!StringLike<R>)
+    requires(!StringLike<R> && !std::convertible_to<const R&, const char8_t*>)
   BasicString(const R& bytes)
       : BasicString(reinterpret_cast<const char*>(std::data(bytes)), std::size(bytes)) {}
   BasicString(std::initializer_list<char> text) : BasicString(text.begin(), text.size()) {}
@@ -200,7 +230,7 @@ class BasicString {
   }
   template <std::contiguous_iterator Position, std::input_iterator Iterator>
   char* insert(Position position, Iterator first, Iterator last) {
-    const auto index = static_cast<size_type>(position - cbegin());
+    const size_type index = index_of(std::to_address(position));
     return insert(index, std::string(first, last)).data() + index;
   }
   template <std::contiguous_iterator Position>
@@ -251,8 +281,26 @@ class BasicString {
     return index;
   }
 
+  // As in `std::string`, the terminator has an index.
+  [[nodiscard]] size_type expected(size_type index) const noexcept {
+    detail::expect(index <= size(), "an index past the end of a string");
+    return index;
+  }
+  [[nodiscard]] size_type first_index() const noexcept {
+    detail::expect(!empty(), "front() of an empty string");
+    return 0;
+  }
+  [[nodiscard]] size_type last_index() const noexcept {
+    detail::expect(!empty(), "back() or pop_back() of an empty string");
+    return size() - 1;
+  }
+  [[nodiscard]] size_type index_of(const char* position) const noexcept {
+    return detail::index_of(position, data(), size());
+  }
+
   void shrink(size_type count) noexcept {
     if (!handle_) return;
+    if (count == 0 && detail::is_payload(handle_.data())) return handle_.replace({});
     detail::set_size(handle_.data(), count);
     chars()[count] = '\0';
   }
@@ -296,7 +344,27 @@ using Bytes = BasicString<false>;
 /// The encoded fields of a message that its struct has no member for, in the order they came.
 class UnknownFields {
  public:
-  [[nodiscard]] std::span<const Byte> bytes() const noexcept { return detail::byte_span(bytes_); }
+  constexpr UnknownFields() = default;
+  UnknownFields(UnknownFields&&) noexcept = default;
+  UnknownFields& operator=(UnknownFields&&) noexcept = default;
+  constexpr ~UnknownFields() = default;
+#if !defined(XLAWIRE_NO_HEAP)
+  UnknownFields(const UnknownFields&) = default;
+  /// The last step of assigning a message, and so the one that finishes an assignment from a part.
+  UnknownFields& operator=(const UnknownFields& other) {
+    detail::PendingAssignment* pending = detail::handle_at(&bytes_).pending();
+    if (pending != nullptr && pending->target == this && pending->source == &other) {
+      pending->finish(*pending);
+    } else {
+      bytes_ = other.bytes_;
+    }
+    return *this;
+  }
+#endif
+
+  [[nodiscard]] std::span<const Byte> bytes() const noexcept XLAWIRE_LIFETIMEBOUND {
+    return detail::byte_span(bytes_);
+  }
   [[nodiscard]] bool empty() const noexcept { return bytes_.empty(); }
   void clear() noexcept { bytes_ = {}; }
 

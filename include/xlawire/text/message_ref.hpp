@@ -75,7 +75,8 @@ XLAWIRE_INLINE std::string_view enum_name_at(const FieldSchema& field, const Byt
 class MessageRef {
  public:
   template <Message M>
-  MessageRef(const M& message) noexcept : MessageRef(schema_of<M>(), &message) {}
+  MessageRef(const M& message XLAWIRE_LIFETIMEBOUND) noexcept
+      : MessageRef(schema_of<M>(), &message) {}
   /// `message` is a struct of the schema's type, or null for the default one.
   MessageRef(const Schema& schema, const void* message) noexcept
       : schema_(&schema), message_(static_cast<const Byte*>(message)) {}

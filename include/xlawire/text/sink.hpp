@@ -10,7 +10,6 @@
 #include <string_view>
 #include <type_traits>
 
-#include "xlawire/storage/block.hpp"
 #include "xlawire/text/schema.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI {
@@ -43,14 +42,11 @@ class TextSink {
 namespace detail {
 
 /// A sink's work for a string. Copies and page faults would cost more than printing does, so it
-/// grows in larger steps than it would by itself, and on huge pages.
+/// grows in larger steps than it would by itself.
 inline void append_chunk(std::string& text, std::string_view chunk) {
   constexpr std::size_t kLastLargeStep = std::size_t{64} << 20;
   if (!text.empty() && text.capacity() - text.size() < chunk.size()) {
-    std::string larger;
-    larger.reserve(saturating_multiply(text.size(), text.size() <= kLastLargeStep ? 4 : 2));
-    advise_huge_pages(larger.data(), larger.capacity());
-    text.swap(larger.append(text));
+    text.reserve(saturating_multiply(text.size(), text.size() <= kLastLargeStep ? 4 : 2));
   }
   text += chunk;
 }

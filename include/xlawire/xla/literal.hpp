@@ -13,6 +13,7 @@ namespace xlawire::inline XLAWIRE_ABI {
 /// the `Bytes` fields, 16-bit elements are little-endian, and 1-, 2- and 4-bit elements take a byte
 /// each, without sign extension.
 struct LiteralProto {
+  [[no_unique_address]] SelfAssignment<LiteralProto> self_assignment{};
   Box<ShapeProto> shape{};
   Repeated<bool> preds{};
   Bytes u8s{};

@@ -100,12 +100,14 @@ struct HloModuleProto;  // A module has a recovery table, which has modules.
 struct OriginalValueRecoveryTableProto {
   /// An array, the one that took its place, and a module that recovers the first.
   struct Entry {
+    [[no_unique_address]] SelfAssignment<Entry> self_assignment{};
     Box<OriginalArrayProto> old_original_array{};
     Box<OriginalArrayProto> new_original_array{};
     Box<HloModuleProto> recovery_module{};
     UnknownFields unknown_fields{};
   };
 
+  [[no_unique_address]] SelfAssignment<OriginalValueRecoveryTableProto> self_assignment{};
   Repeated<Entry> entries{};
   UnknownFields unknown_fields{};
 };
@@ -142,6 +144,7 @@ struct HloModuleProto {
     UnknownFields unknown_fields{};
   };
 
+  [[no_unique_address]] SelfAssignment<HloModuleProto> self_assignment{};
   String name{};
   String entry_computation_name{};
 

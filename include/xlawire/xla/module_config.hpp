@@ -16,6 +16,7 @@ namespace xlawire::inline XLAWIRE_ABI {
 
 /// The sharding of one instruction's result.
 struct NodeShardingConfigProto {
+  [[no_unique_address]] SelfAssignment<NodeShardingConfigProto> self_assignment{};
   Box<OpSharding> sharding{};                 ///< If it is an array.
   Repeated<NodeShardingConfigProto> nodes{};  ///< If it is a tuple.
   UnknownFields unknown_fields{};

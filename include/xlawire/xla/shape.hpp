@@ -49,6 +49,8 @@ struct ShapeProto;  // A shape has a layout, which can have a shape.
 
 /// The order and place of an array's elements in memory.
 struct LayoutProto {
+  [[no_unique_address]] SelfAssignment<LayoutProto> self_assignment{};
+
   /// Dimension numbers, the fastest-changing first: `{1, 0}` is a row-major matrix.
   Repeated<std::int64_t> minor_to_major{};
 
@@ -111,6 +113,7 @@ XLAWIRE_MESSAGE(LayoutProto,
 
 /// The type of a value: an array, a tuple or a token.
 struct ShapeProto {
+  [[no_unique_address]] SelfAssignment<ShapeProto> self_assignment{};
   PrimitiveType element_type{};
 
   /// The size of each dimension, or its bound if it is dynamic. A scalar has none.

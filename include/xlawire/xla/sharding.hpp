@@ -105,6 +105,7 @@ struct OpSharding {
     kUnreduced = 6,   ///< Devices hold partial results.
   };
 
+  [[no_unique_address]] SelfAssignment<OpSharding> self_assignment{};
   Type type{};
   Box<ShapeProto> tile_shape{};
 
