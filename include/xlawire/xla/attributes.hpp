@@ -49,7 +49,7 @@ XLAWIRE_ENUM(RandomAlgorithm,
              {kRngThreeFry, "RNG_THREE_FRY"},
              {kRngPhilox, "RNG_PHILOX"});
 
-/// How a convolution with dynamic sizes pads its input.
+/// How a custom-call that stands for a convolution with dynamic sizes pads its input.
 enum class PaddingType : std::int32_t {
   kPaddingInvalid = 0,
   kPaddingValid = 1,  ///< Not at all.

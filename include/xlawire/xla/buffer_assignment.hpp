@@ -139,9 +139,9 @@ struct BufferAssignmentProto {
     UnknownFields unknown_fields{};
   };
 
-  /// The buffers that make up a peak of memory use.
+  /// The buffers that are live when one allocation is fullest. Each allocation has an entry.
   struct PeakBuffers {
-    std::int64_t index{};
+    std::int64_t index{};  ///< The `BufferAllocationProto::index` of that allocation.
     Repeated<std::int64_t> logical_buffer_ids{};
     UnknownFields unknown_fields{};
   };

@@ -37,7 +37,7 @@ struct HloInstructionProto {
 
   Box<OpMetadata> metadata{};
 
-  /// constant: the value.
+  /// constant: the value. custom-call: a value for its target to read.
   Box<LiteralProto> literal{};
 
   /// parameter: its position in the computation's signature, from 0.
@@ -53,7 +53,7 @@ struct HloInstructionProto {
   /// numbers that they work on. The result's sizes are in `shape`.
   Repeated<std::int64_t> dimensions{};
 
-  /// convolution, reduce-window, select-and-scatter: what slides over the input.
+  /// convolution, reduce-window, select-and-scatter, custom-call: what slides over the input.
   Box<Window> window{};
 
   Box<ConvolutionDimensionNumbers> convolution_dimension_numbers{};
@@ -66,7 +66,8 @@ struct HloInstructionProto {
 
   std::int32_t mantissa_bits{};
 
-  /// dynamic-slice: the size in each dimension; operands give the start.
+  /// dynamic-slice: the size in each dimension; operands give the start. collective-permute in
+  /// place: the sizes of the slices that it sends, one slice after another.
   Repeated<std::int64_t> dynamic_slice_sizes{};
 
   /// pad: how much to add.
@@ -98,8 +99,9 @@ struct HloInstructionProto {
   Box<GatherDimensionNumbers> gather_dimension_numbers{};
   Repeated<std::int64_t> gather_slice_sizes{};
 
-  /// What other instructions, the computation and the schedule know it by. It is no index, and can
-  /// exceed 32 bits.
+  /// What other instructions, the computation and the schedule know it by. New releases write
+  /// `computation_id << 32 | local`, and older ones count through the module. XLA now takes the low
+  /// 32 bits as an index within the computation, so keep them small and distinct there.
   std::int64_t id{};
 
   /// The `id` of each operand, in order.
@@ -137,10 +139,10 @@ struct HloInstructionProto {
   /// Collectives: superseded by `replica_group_list`.
   Repeated<ReplicaGroup> replica_groups{};
 
-  /// convolution: the number of groups that the features fall into; 0 counts as 1.
+  /// convolution, custom-call: the number of groups that the features fall into; 0 counts as 1.
   std::int64_t feature_group_count{};
 
-  /// dot, convolution: the arithmetic to use.
+  /// dot, ragged-dot, scaled-dot, convolution, custom-call: the arithmetic to use.
   Box<PrecisionConfig> precision_config{};
 
   /// collective-permute: who sends to whom.
@@ -150,13 +152,14 @@ struct HloInstructionProto {
   Box<OpSharding> domain_exit_sharding{};
 
   /// custom-call: the layouts in `shape` and `operand_shapes_with_layout` are binding.
+  /// all-reduce, all-gather, reduce-scatter, all-to-all: the layout in `shape` is binding.
   bool constrain_layout{};
 
   Repeated<ShapeProto> operand_shapes_with_layout{};
   std::int64_t batch_group_count{};
   Box<TriangularSolveOptions> triangular_solve_options{};
 
-  /// sort: equal elements keep their order.
+  /// sort, topk: equal elements keep their order.
   bool is_stable{};
 
   Box<ParameterReplication> parameter_replication{};
@@ -193,11 +196,11 @@ struct HloInstructionProto {
   /// copy-start: superseded by `optional_cross_program_prefetch_index`.
   bool is_cross_program_prefetch{};
 
-  /// custom-call, fusion: the results that overwrite operands. Was
+  /// custom-call, fusion, call, async-start: the results that overwrite operands. Was
   /// `custom_call_output_operand_aliasing` up to TensorFlow 2.4.
   Repeated<OutputOperandAliasing> output_operand_aliasing{};
 
-  /// Convolutions with dynamic sizes.
+  /// custom-call: the padding, if the call stands for a convolution with dynamic sizes.
   PaddingType padding_type{};
 
   CustomCallSchedule custom_call_schedule{};
@@ -247,6 +250,8 @@ struct HloInstructionProto {
   TriState is_associative{};
 
   ConvolutionKind conv_kind{};
+
+  /// convolution: which operands are sparse, and how.
   Box<SparsityConfig> sparsity_config{};
 
   /// `backend_config` in a form that instructions can share.

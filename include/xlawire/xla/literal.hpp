@@ -57,7 +57,8 @@ struct LiteralProto {
   Bytes f4e2m1fns{};
   Bytes f8e8m0fnus{};
 
-  /// Real sizes of a dynamic array, stored to its bounds.
+  /// The real size of every dimension of a dynamic array, whose elements are stored to its bounds.
+  /// XLA refuses a dynamic array without them.
   Repeated<std::int32_t> dynamic_sizes{};
 
   Bytes f6e3m2fns{};

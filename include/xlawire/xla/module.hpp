@@ -154,10 +154,10 @@ struct HloModuleProto {
   /// The entry's signature, with layouts.
   Box<ProgramShapeProto> host_program_shape{};
 
-  /// Counts the modules that the process made before this one.
+  /// Counts the modules that the process made before this one. XLA ignores it on loading.
   std::int64_t id{};
 
-  /// An `HloComputationProto::id`, not an index.
+  /// An `HloComputationProto::id`, not an index. XLA finds the entry by this, not by its name.
   std::int64_t entry_computation_id{};
 
   Box<HloScheduleProto> schedule{};
@@ -188,6 +188,7 @@ struct HloModuleProto {
   /// What the `id` of a `Payload` refers to.
   Repeated<Bytes> payloads{};
 
+  /// If present, the id that XLA gives the module on loading.
   Optional<std::int64_t> pjrt_id{};
   UnknownFields unknown_fields{};
 };

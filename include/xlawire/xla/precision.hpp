@@ -88,7 +88,7 @@ XLAWIRE_MESSAGE(ResultAccuracy::Tolerance,
                 XLAWIRE_FIELD(3, ulps));
 XLAWIRE_MESSAGE(ResultAccuracy, XLAWIRE_CASE(1, specs, mode), XLAWIRE_CASE(2, specs, tolerance));
 
-/// The structured sparsity of an instruction's two operands.
+/// The structured sparsity of a convolution's two operands.
 struct SparsityConfig {
   /// An operand with `num_non_zero` values in each block of `block_size` along `dimension`.
   struct TensorSparsityConfig {

@@ -130,7 +130,8 @@ XLAWIRE_MESSAGE(HloExecutionProfileData,
                 XLAWIRE_FIELD(1, printer_data),
                 XLAWIRE_FIELD(2, profile_counters));
 
-/// Measured times for the scheduler to plan with. Retired after jaxlib 0.4.12.
+/// Measured times for the scheduler to plan with. After jaxlib 0.4.12 it moved to the package
+/// `tensorflow.profiler`, where XLA still uses it.
 struct ProfiledInstructionsProto {
   /// How long the instruction of that name takes, in microseconds.
   struct InstructionCost {

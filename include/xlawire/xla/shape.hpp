@@ -63,7 +63,7 @@ struct LayoutProto {
   /// Applied in this order.
   Repeated<TileProto> tiles{};
 
-  /// 0 means the element type's own size.
+  /// 0 means the element type's own size. XLA refuses any other value in a literal.
   std::int64_t element_size_in_bits{};
 
   /// Each backend numbers its own memories.
