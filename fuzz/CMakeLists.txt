@@ -35,6 +35,7 @@ xlawire_add_fuzzer(ownership ownership/ownership.cpp ownership/edits.cpp ownersh
 xlawire_add_fuzzer(framed framed.cpp)
 xlawire_add_fuzzer(literal literal.cpp)
 xlawire_add_fuzzer(view view.cpp ../tests/view/agreement.cpp)
+xlawire_add_fuzzer(stream stream.cpp)
 
 foreach(name differential merge ownership)
   target_compile_options(fuzz_${name} PRIVATE ${no_hints})

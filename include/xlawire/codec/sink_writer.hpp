@@ -150,8 +150,9 @@ class SinkWriter {
   }
 
   Cursor advance(Cursor at, std::size_t size) noexcept {
-    if (size > max_size_ - at) return fail(ErrorCode::kTooLarge), at;
-    return at + size;
+    if (size <= max_size_ - at) return at + size;
+    fail(ErrorCode::kTooLarge);
+    return at;
   }
 
   AnySink sink_{};
