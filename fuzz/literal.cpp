@@ -19,8 +19,10 @@ template <class T>
 void rebuild_as(const ArrayView& view) {
   const auto array = to_array<T>(view);
   require(array && array->values.size() == view.size(), "every element is read");
-  const auto literal =
-      make_literal(make_shape(view.element_type(), view.dimensions()), array->values);
+  const auto literal = make_literal(make_shape(view.element_type(), view.dimensions()),
+                                    array->values, {}, AllowUnloadable::kYes);
+  // XLA refuses huge sizes even in an array with no elements.
+  if (!literal && view.size() == 0 && literal.error().message().ends_with("overflows")) return;
   require(literal.has_value(), "what was read can be stored");
   const auto again = to_array<T>(*literal);
   const auto same = [](const T& a, const T& b) {
@@ -55,7 +57,7 @@ std::vector<std::string> seeds() {
     const auto payload = reader.read_length_delimited().value();
     if (is_argument) literals.emplace_back(payload.begin(), payload.end());
   }
-  ShapeProto dynamic = make_shape(PrimitiveType::kF6e2m3fn, {2, 3}, {0, 1});
+  ShapeProto dynamic = make_shape(PrimitiveType::kF4e2m1fn, {2, 3}, {0, 1});
   dynamic.is_dynamic_dimension = {true, true};
   const LiteralProto member = make_literal(dynamic, {1, 2}, {1, 2}).value();
   literals.push_back(encode(make_tuple_literal({member, make_tuple_literal({member})})).value());

@@ -86,3 +86,19 @@ if(XLAWIRE_BUILD_TOOL)
 endif()
 xlawire_add_test(no_heap_test firmware/no_heap_test.cpp)
 target_compile_options(no_heap_test PRIVATE -DXLAWIRE_NO_HEAP -fno-exceptions -fno-rtti)
+
+xlawire_add_test(float_bits_test text/float_bits_test.cpp)
+# The flag matters twice: the optimiser assumes finite numbers, and linking makes the CPU flush
+# subnormal ones. Only x86-64 and AArch64 are known to flush them.
+if(CMAKE_SIZEOF_VOID_P EQUAL 8 AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|aarch64")
+  xlawire_add_test(fast_math_test text/fast_math_test.cpp)
+  target_compile_options(fast_math_test PRIVATE -O2 -ffast-math)
+  target_link_options(fast_math_test PRIVATE -ffast-math)
+endif()
+
+# adopt/real_xla.py runs this, and looks for it beside the examples.
+add_executable(write_literals EXCLUDE_FROM_ALL tensor/write_literals.cpp)
+target_link_libraries(write_literals PRIVATE xlawire_support)
+target_compile_options(write_literals PRIVATE -O0)
+set_target_properties(write_literals PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/adopt)
+add_dependencies(xlawire_examples write_literals)

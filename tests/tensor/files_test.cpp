@@ -63,6 +63,15 @@ TEST(Framed, UnpacksSubByteElements) {
               ElementsAre(1, 0, 1, 0, 0, 0, 0, 0, 1));
 }
 
+TEST(Framed, CompletesShapesForXla) {
+  ShapeProto packed = make_shape(kS4, {1, 2});
+  packed.layout.mut().element_size_in_bits = 4;
+  packed.is_dynamic_dimension = {false};
+  const LiteralProto member = make_literal(make_shape(kS4, {1, 2}), {-1, 2}).value();
+  EXPECT_TRUE(argument_of(frame(make_tuple_shape({packed}), "\x2f")) ==
+              make_tuple_literal({member}));
+}
+
 TEST(Framed, ReadsTuplesLayoutsAndDynamicSizes) {
   ShapeProto dynamic = make_shape(kS16, {2, 2}, {0, 1});
   dynamic.is_dynamic_dimension = {true, false};

@@ -31,7 +31,10 @@ std::string error_of(const TensorResult<T>& result) {
 }
 
 double rounded(PrimitiveType type, double value) {
-  return to_array<double>(make_literal(make_shape(type), {value}).value()).value().at();
+  return to_array<double>(
+             make_literal(make_shape(type), {value}, {}, AllowUnloadable::kYes).value())
+      .value()
+      .at();
 }
 
 TEST(Literal, EveryElementTypeHasItsOwnField) {
@@ -39,7 +42,8 @@ TEST(Literal, EveryElementTypeHasItsOwnField) {
   for (const auto& [type, name] : kNamedValues<PrimitiveType>) {
     if (!can_read_as<std::complex<double>>(type) && type != kS64 && type != kU64) continue;
     const int value = type == kS1 ? -1 : 1;
-    LiteralProto literal = make_literal(make_shape(type, {2}), {value, value}).value();
+    LiteralProto literal =
+        make_literal(make_shape(type, {2}), {value, value}, {}, AllowUnloadable::kYes).value();
     if (can_read_as<std::complex<double>>(type)) {
       EXPECT_EQ(to_array<std::complex<double>>(literal).value().at(1), double(value)) << name;
     }
@@ -68,6 +72,71 @@ TEST(Literal, StoresElementsAsXlaDoes) {
 TEST(Literal, GetsALayoutIfItsShapeHasNone) {
   const auto literal = make_literal({.element_type = kS8, .dimensions = {1, 2}}, {1, 2});
   EXPECT_EQ(to_string(*literal.value().shape), "s8[1,2]{1,0}");
+}
+
+TEST(Literal, CompletesItsShapeForXla) {
+  ShapeProto shape = make_shape(kS4, {1, 2});
+  const LiteralProto plain = make_literal(shape, {1, 2}).value();
+  shape.layout.mut().element_size_in_bits = 4;
+  for (const std::size_t flags : {1U, 2U, 3U}) {
+    shape.is_dynamic_dimension.resize(flags);
+    EXPECT_TRUE(make_literal(shape, {1, 2}).value() == plain) << flags;
+  }
+  const LiteralProto by_hand{.shape = shape, .s4s = "\1\2"};
+  const LiteralProto nested{.shape = make_tuple_shape({shape}), .tuple_literals = {by_hand}};
+  EXPECT_TRUE(make_tuple_literal({nested}) == make_tuple_literal({make_tuple_literal({plain})}));
+
+  shape.is_dynamic_dimension = {true, true};
+  EXPECT_THAT(make_literal(shape, {1, 2}).value().dynamic_sizes, ElementsAre(1, 2));
+  EXPECT_TRUE(make_literal({.element_type = kS8}, {1}).value().shape->layout);
+}
+
+TEST(Literal, RefusesWhatXlaCannotLoadUnlessAllowed) {
+  for (const PrimitiveType type : {kS1, kU1, kF6e3m2fn, kF6e2m3fn}) {
+    EXPECT_EQ(make_literal(make_shape(type), {0}).error_or({}).code, TensorErrorCode::kUnloadable);
+    EXPECT_TRUE(make_literal(make_shape(type), {0}, {}, AllowUnloadable::kYes));
+  }
+  ShapeProto mixed = make_shape(kS32, {2, 1});
+  mixed.is_dynamic_dimension = {true};
+  EXPECT_EQ(error_of(make_literal(mixed, {7}, {1, 1})),
+            "s32[<=2,1]{1,0} has dynamic and static dimensions, on which XLA aborts; make all "
+            "dynamic, or pass AllowUnloadable::kYes");
+  EXPECT_THAT(
+      make_literal(mixed, {7}, {1, 1}, AllowUnloadable::kYes).value().shape->is_dynamic_dimension,
+      ElementsAre(true, false));
+}
+
+TEST(Literal, RefusesShapesThatXlaCallsMalformed) {
+  using testing::HasSubstr;
+  const auto error = [](const ShapeProto& shape) {
+    return error_of(make_literal(shape, std::vector<int>(), {}, AllowUnloadable::kYes));
+  };
+  const auto with = [&](const LayoutProto& layout) {
+    return error({.element_type = kS32, .dimensions = {3, 0}, .layout = layout});
+  };
+  EXPECT_THAT(with({.physical_shape = make_shape(kS8)}), HasSubstr("only a sparse array"));
+  EXPECT_THAT(with({.index_primitive_type = kU8}), HasSubstr("only a sparse array"));
+  EXPECT_THAT(with({.pointer_primitive_type = kU8}), HasSubstr("only a sparse array"));
+  EXPECT_THAT(with({.tail_padding_alignment_in_elements = -1}), HasSubstr("tail padding"));
+  EXPECT_THAT(with({.tiles = {TileProto()}}), HasSubstr("has a tile"));
+  EXPECT_THAT(with({.tiles = {{.dimensions = {8, 0}}}}), HasSubstr("has a tile"));
+  const SplitConfigProto good{.dimension = 0, .split_indices = {1, 2}};
+  EXPECT_EQ(with({.split_configs = {good}}), "no error");
+  EXPECT_THAT(with({.split_configs = {good, good}}), HasSubstr("has a split"));
+  EXPECT_THAT(with({.minor_to_major = {0, 1}, .split_configs = {good}}), HasSubstr("has a split"));
+  EXPECT_THAT(with({.split_configs = {{.dimension = 2}}}), HasSubstr("has a split"));
+  EXPECT_THAT(with({.split_configs = {{.split_indices = {2, 1}}}}), HasSubstr("has a split"));
+
+  EXPECT_THAT(error(make_shape(kS8, {1LL << 40, 1LL << 40, 0})), HasSubstr("overflows"));
+  EXPECT_THAT(error({.element_type = kS8, .dimensions = {0}, .tuple_shapes = {make_shape(kS8)}}),
+              HasSubstr("lists tuple members"));
+  EXPECT_THAT(
+      error({.element_type = kS8, .dimensions = {0}, .is_dynamic_dimension = {false, true}}),
+      HasSubstr("that it does not have"));
+  EXPECT_THAT(error({.element_type = kS8,
+                     .dimensions = {1LL << 31, 0},
+                     .is_dynamic_dimension = {true, true}}),
+              HasSubstr("too large for a dynamic size"));
 }
 
 TEST(Literal, ReadsSubByteElementsWithOrWithoutSignExtension) {
@@ -251,17 +320,29 @@ TEST(NarrowFloat, RoundsBetweenAllNeighboursToNearestEven) {
     const auto format = detail::format_of(type);
     if (!format || format->kind != detail::ElementKind::kNarrow || type == kF8e8m0fnu) continue;
     const detail::NarrowFloat& narrow = format->narrow;
+    const auto code_of = [&](double value) {
+      return narrow.narrow(detail::FloatBits<double>::of(value));
+    };
     for (std::uint32_t code = 0; code + 1 != 1U << (format->bits - 1); ++code) {
-      const double low = narrow.widen(code);
-      const double high = narrow.widen(code + 1);
+      const double low = std::bit_cast<float>(narrow.widen(code));
+      const double high = std::bit_cast<float>(narrow.widen(code + 1));
       if (!std::isfinite(high)) break;
       const double middle = (low + high) / 2;
-      ASSERT_EQ(narrow.narrow(low), code) << name;
-      ASSERT_EQ(narrow.narrow(std::nextafter(middle, low)), code) << name;
-      ASSERT_EQ(narrow.narrow(middle), code + code % 2) << name;
-      ASSERT_EQ(narrow.narrow(std::nextafter(middle, high)), code + 1) << name;
+      ASSERT_EQ(code_of(low), code) << name;
+      ASSERT_EQ(code_of(std::nextafter(middle, low)), code) << name;
+      ASSERT_EQ(code_of(middle), code + code % 2) << name;
+      ASSERT_EQ(code_of(std::nextafter(middle, high)), code + 1) << name;
     }
   }
+}
+
+TEST(NarrowFloat, RoundsTiesBetweenPowersOfTwoUp) {
+  for (int exponent = -127; exponent != 127; ++exponent) {
+    const double low = std::ldexp(1.0, exponent);
+    ASSERT_EQ(rounded(kF8e8m0fnu, std::nextafter(1.5 * low, 0.0)), low);
+    ASSERT_EQ(rounded(kF8e8m0fnu, 1.5 * low), 2 * low);
+  }
+  EXPECT_TRUE(std::isnan(rounded(kF8e8m0fnu, 0x1.8p127)));
 }
 
 TEST(NarrowFloat, RoundsALongIntegerOnce) {

@@ -182,7 +182,7 @@ T* load_elements(std::span<const Byte> chunk, const ElementFormat& format, T* to
     return to + chunk.size() / sizeof(T);
   }
   for (std::size_t i = 0; i != chunk.size(); i += format.size()) {
-    *to++ = load_element<T>(&chunk[i], format);
+    load_element(to++, &chunk[i], format);
   }
   return to;
 }

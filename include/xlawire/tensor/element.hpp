@@ -1,17 +1,20 @@
 // How each element type is stored, and how one element converts to and from a C++ number.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cmath>
 #include <complex>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 #include <optional>
 #include <type_traits>
 
 #include "xlawire/base/bytes.hpp"
+#include "xlawire/tensor/float_bits.hpp"
 #include "xlawire/tensor/narrow_float.hpp"
 #include "xlawire/xla/element_type.hpp"
 
@@ -139,84 +142,128 @@ inline void store_code(Byte* to, const ElementFormat& format, std::uint64_t code
   return format.bits == 32 ? store(to, static_cast<std::uint32_t>(code)) : store(to, code);
 }
 
+/// Needs an integer format that `T` holds exactly.
+template <class T>
+T load_integer(const Byte* from, const ElementFormat& format) noexcept {
+  const std::uint64_t code = load_code(from, format);
+  if (format.kind != ElementKind::kSigned) return static_cast<T>(code);
+  const int unused = 64 - format.bits;
+  return static_cast<T>(static_cast<std::int64_t>(code << unused) >> unused);
+}
+
+/// A real element, or one part of a complex one. Needs a `T` that holds the format exactly.
+template <Real T>
+FloatBits<T> load_real(const Byte* from, const ElementFormat& format) noexcept {
+  if (format.is_integer()) return FloatBits<T>::of(load_integer<T>(from, format));
+  if (format.kind == ElementKind::kNarrow) {
+    return convert_float<T>(
+        format.narrow.widen(static_cast<std::uint32_t>(load_code(from, format))));
+  }
+  if (format.part_size() == 4) return convert_float<T>(load<FloatBits<float>>(from));
+  return convert_float<T>(load<FloatBits<double>>(from));
+}
+
+/// The real and the imaginary part of a complex `T`, which has the layout of an array of both.
+template <Complex T>
+using PartsOf = std::array<FloatBits<typename T::value_type>, 2>;
+
 /// Needs a `T` that holds the format exactly.
 template <Element T>
-T load_element(const Byte* from, const ElementFormat& format) noexcept {
+void load_element(T* to, const Byte* from, const ElementFormat& format) noexcept {
   if constexpr (Complex<T>) {
     using Part = typename T::value_type;
-    const Part real = load_element<Part>(from, format);
-    if (format.kind != ElementKind::kComplex) return real;
-    return {real, load_element<Part>(from + format.part_size(), format)};
-  } else if (format.kind == ElementKind::kSigned) {
-    const int unused = 64 - format.bits;
-    return static_cast<T>(static_cast<std::int64_t>(load_code(from, format) << unused) >> unused);
-  } else if (std::integral<T> || format.is_integer()) {
-    return static_cast<T>(load_code(from, format));
-  } else if (format.kind == ElementKind::kNarrow) {
-    return static_cast<T>(format.narrow.widen(static_cast<std::uint32_t>(load_code(from, format))));
-  } else if (format.part_size() == 4) {
-    return static_cast<T>(load<float>(from));
+    PartsOf<T> parts{load_real<Part>(from, format)};
+    if (format.kind == ElementKind::kComplex) {
+      parts[1] = load_real<Part>(from + format.part_size(), format);
+    }
+    store(to, parts);
+  } else if constexpr (Real<T>) {
+    store(to, load_real<T>(from, format));
   } else {
-    return static_cast<T>(load<double>(from));
+    *to = load_integer<T>(from, format);
   }
 }
 
 /// The two's complement of `value`; empty unless it is a whole number in the format's range.
-template <class T>
+template <Real T>
+std::optional<std::uint64_t> integer_code(FloatBits<T> number,
+                                          const ElementFormat& format) noexcept {
+  if (number.is_zero()) return 0;
+  if (!number.is_normal()) return std::nullopt;
+  const auto value = std::bit_cast<T>(number.bits);
+  const double limit = std::ldexp(1.0, format.digits());
+  const double least = format.kind == ElementKind::kSigned ? -limit : 0;
+  if (value < least || value >= limit || std::trunc(value) != value) return std::nullopt;
+  return value < 0 ? static_cast<std::uint64_t>(static_cast<std::int64_t>(value))
+                   : static_cast<std::uint64_t>(value);
+}
+
+template <std::integral T>
 std::optional<std::uint64_t> integer_code(T value, const ElementFormat& format) noexcept {
-  const bool is_signed = format.kind == ElementKind::kSigned;
-  if constexpr (Real<T>) {
-    const double limit = std::ldexp(1.0, format.digits());
-    if (!(value >= (is_signed ? -limit : 0) && value < limit) || std::trunc(value) != value) {
-      return std::nullopt;
-    }
-    return value < 0 ? static_cast<std::uint64_t>(static_cast<std::int64_t>(value))
-                     : static_cast<std::uint64_t>(value);
-  } else {
-    const auto code = static_cast<std::uint64_t>(value);
-    const bool negative = std::is_signed_v<T> && code >> 63 != 0;
-    if (negative && !is_signed) return std::nullopt;
-    if (static_cast<int>(std::bit_width(negative ? ~code : code)) > format.digits()) {
-      return std::nullopt;
-    }
-    return code;
+  const auto code = static_cast<std::uint64_t>(value);
+  const bool negative = std::is_signed_v<T> && code >> 63 != 0;
+  if (negative && format.kind != ElementKind::kSigned) return std::nullopt;
+  if (static_cast<int>(std::bit_width(negative ? ~code : code)) > format.digits()) {
+    return std::nullopt;
   }
+  return code;
+}
+
+/// The `To` that is nearest to an integer.
+template <Real To>
+FloatBits<To> convert_float(std::integral auto value) noexcept {
+  return FloatBits<To>::of(static_cast<To>(value));
 }
 
 /// A double that rounds to a narrow float as `value` does. The low bits of a long integer fold into
 /// one, so that it is not rounded twice.
 template <class T>
-double before_narrowing(T value) noexcept {
+FloatBits<double> before_narrowing(T value) noexcept {
   if constexpr (std::integral<T> && sizeof(T) == 8) {
     constexpr T kLowBits = 0x7ff;
     if (std::abs(static_cast<double>(value)) >= 0x1p53 && (value & kLowBits) != 0) {
       value = (value & ~kLowBits) | (kLowBits + 1);
     }
   }
-  return static_cast<double>(value);
+  return convert_float<double>(value);
+}
+
+/// Stores an integer or `FloatBits` as a real element, or as one part of a complex one.
+bool store_number(Byte* to, const ElementFormat& format, auto value) noexcept {
+  if (format.kind >= ElementKind::kReal) {
+    if (format.part_size() == 4) {
+      store(to, convert_float<float>(value));
+    } else {
+      store(to, convert_float<double>(value));
+    }
+    return true;
+  }
+  std::optional<std::uint64_t> code;
+  if (format.is_integer()) {
+    code = integer_code(value, format);
+  } else {
+    code = format.narrow.narrow(before_narrowing(value));
+  }
+  if (code) store_code(to, format, *code);
+  return code.has_value();
 }
 
 /// Rounds to a floating-point format. False if the format has no way to stand for the value.
 template <Element T>
-bool store_element(Byte* to, const ElementFormat& format, T value) noexcept {
-  if constexpr (Complex<T>) {
-    if (format.kind != ElementKind::kComplex && value.imag() != 0) return false;
-    return store_element(to, format, value.real()) &&
-           (format.kind != ElementKind::kComplex ||
-            store_element(to + format.part_size(), format, value.imag()));
-  } else if (format.kind >= ElementKind::kReal) {
-    format.part_size() == 4 ? store(to, static_cast<float>(value))
-                            : store(to, static_cast<double>(value));
+bool store_element(Byte* to, const ElementFormat& format, const T& value) noexcept {
+  if (is_stored_as<T>(format)) {
+    std::memcpy(to, &value, sizeof value);
     return true;
+  }
+  if constexpr (Complex<T>) {
+    const auto [real, imaginary] = load<PartsOf<T>>(&value);
+    if (!store_number(to, format, real)) return false;
+    if (format.kind != ElementKind::kComplex) return imaginary.is_zero();
+    return store_number(to + format.part_size(), format, imaginary);
+  } else if constexpr (Real<T>) {
+    return store_number(to, format, load<FloatBits<T>>(&value));
   } else {
-    std::optional<std::uint64_t> code;
-    if (format.is_integer()) {
-      code = integer_code(value, format);
-    } else {
-      code = format.narrow.narrow(before_narrowing(value));
-    }
-    if (code) store_code(to, format, *code);
-    return code.has_value();
+    return store_number(to, format, value);
   }
 }
 

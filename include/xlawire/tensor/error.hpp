@@ -18,6 +18,7 @@ enum class TensorErrorCode : std::uint8_t {
   kCutOff,       ///< A framed snapshot ends early.
   kBadFrame,     ///< A framed snapshot is malformed in another way.
   kOutOfMemory,
+  kUnloadable,  ///< A literal that XLA could not load; see `AllowUnloadable`.
 };
 
 struct TensorError {

@@ -124,7 +124,8 @@ TensorResult<void> for_each_array(const FramedArgument& argument,
       });
 }
 
-/// Copies an argument, bit for bit.
+/// Copies an argument, bit for bit, and completes its shape as `make_literal` does. It refuses
+/// nothing that XLA can write, even if XLA could not load the result.
 inline TensorResult<LiteralProto> to_literal(const FramedArgument& argument) {
   LiteralProto literal = detail::empty_literal(argument.shape);
   const auto copied = detail::walk_framed(
@@ -134,6 +135,7 @@ inline TensorResult<LiteralProto> to_literal(const FramedArgument& argument) {
         return detail::copy_leaf(member, leaf);
       });
   if (!copied) return copied.error();
+  detail::complete_literal(literal);
   return literal;
 }
 

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "xlawire/tensor/array.hpp"
+#include "xlawire/tensor/loadable.hpp"
 #include "xlawire/tensor/shape.hpp"
 #include "xlawire/xla/literal.hpp"
 
@@ -164,21 +165,26 @@ TensorResult<void> for_each_array(const LiteralProto& literal,
 }
 
 /// An array literal from values in row-major order, whatever the shape's layout. Floating-point
-/// types round to nearest, ties to even; a value that an integer type lacks is an error. A dynamic
-/// shape takes the real size of every dimension, and that many values.
+/// types round to nearest; a value that an integer type lacks is an error. A dynamic shape takes
+/// the real size of every dimension, and that many values; without sizes it fills its bounds.
+///
+/// XLA can load the result: the shape is completed as XLA needs it, or refused.
 template <std::ranges::input_range R>
   requires Element<std::ranges::range_value_t<R>>
-TensorResult<LiteralProto> make_literal(ShapeProto shape, R&& values,
-                                        Repeated<std::int32_t> dynamic_sizes = {}) {
+TensorResult<LiteralProto> make_literal(const ShapeProto& shape, R&& values,
+                                        Repeated<std::int32_t> dynamic_sizes = {},
+                                        AllowUnloadable allow = AllowUnloadable::kNo) {
   using T = std::ranges::range_value_t<R>;
   const auto geometry = detail::geometry_of(shape, dynamic_sizes);
   if (!geometry) return geometry.error();
+  LiteralProto literal{.shape = shape, .dynamic_sizes = std::move(dynamic_sizes)};
+  detail::complete_literal(literal);
+  if (auto checked = detail::check_loadable(literal, allow); !checked) return checked.error();
   if constexpr (std::ranges::sized_range<R>) {
     const auto given = static_cast<std::size_t>(std::ranges::size(values));
     if (given != geometry->count) return detail::count_error(shape, geometry->count, given);
   }
   const detail::ElementFormat& format = geometry->format;
-  LiteralProto literal;
   const auto bytes = detail::allocate_elements(literal, shape.element_type,
                                                geometry->stored_count * format.size());
   if (!bytes) return detail::out_of_memory();
@@ -186,12 +192,10 @@ TensorResult<LiteralProto> make_literal(ShapeProto shape, R&& values,
   auto next = std::ranges::begin(values);
   std::size_t taken = 0;
   bool fits = true;
-  const bool is_same_type = detail::is_stored_as<T>(format);
   geometry->for_each_run([&](std::size_t first, detail::Run run) {
     for (; fits && run.count != 0 && next != std::ranges::end(values); --run.count, ++next) {
       Byte* to = bytes->data() + first * format.size();
-      is_same_type ? detail::store<T>(to, *next)
-                   : void(fits = detail::store_element<T>(to, format, *next));
+      fits = detail::store_element<T>(to, format, *next);
       first += run.stride;
       ++taken;
     }
@@ -207,26 +211,24 @@ TensorResult<LiteralProto> make_literal(ShapeProto shape, R&& values,
   if (detail::packing_in_literal(format) != Packing::kNative) {
     detail::swap_if_big_endian(*bytes, format.size());
   }
-  // XLA refuses a literal without a layout.
-  if (shape.layout->minor_to_major.empty()) {
-    shape.layout.mut().minor_to_major =
-        make_shape(shape.element_type, shape.dimensions).layout->minor_to_major;
-  }
-  literal.shape = std::move(shape);
-  literal.dynamic_sizes = std::move(dynamic_sizes);
   return literal;
 }
 
 /// The same from a list: `make_literal(make_shape(PrimitiveType::kBf16, {2}), {0.5, 1.5})`.
 template <Element T>
-TensorResult<LiteralProto> make_literal(ShapeProto shape, std::initializer_list<T> values,
-                                        Repeated<std::int32_t> dynamic_sizes = {}) {
-  return make_literal(std::move(shape), std::span(values), std::move(dynamic_sizes));
+TensorResult<LiteralProto> make_literal(const ShapeProto& shape, std::initializer_list<T> values,
+                                        Repeated<std::int32_t> dynamic_sizes = {},
+                                        AllowUnloadable allow = AllowUnloadable::kNo) {
+  return make_literal(shape, std::span(values), std::move(dynamic_sizes), allow);
 }
 
+/// Joins literals, and completes their shapes as `make_literal` does. It checks nothing.
 inline LiteralProto make_tuple_literal(Repeated<LiteralProto> members) {
   Repeated<ShapeProto> shapes;
-  for (const LiteralProto& member : std::as_const(members)) shapes.push_back(*member.shape);
+  for (LiteralProto& member : members) {
+    detail::complete_literal(member);
+    shapes.push_back(*member.shape);
+  }
   return {.shape = make_tuple_shape(std::move(shapes)), .tuple_literals = std::move(members)};
 }
 

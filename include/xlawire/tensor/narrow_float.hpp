@@ -1,12 +1,15 @@
-// The floating-point formats of 16 bits and fewer.
+// The floating-point formats that are narrower than a double, and rounding to them.
 #pragma once
 
 #include <algorithm>
 #include <bit>
+#include <concepts>
 #include <cstdint>
+#include <limits>
 #include <optional>
 
 #include "xlawire/base/config.hpp"
+#include "xlawire/tensor/float_bits.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 
@@ -33,60 +36,68 @@ class NarrowFloat {
   }
 
   /// The exact value of a code. A NaN keeps its payload.
-  [[nodiscard]] constexpr float widen(std::uint32_t code) const noexcept {
+  [[nodiscard]] constexpr FloatBits<float> widen(std::uint32_t code) const noexcept {
     const std::uint32_t magnitude = code & (sign_bit() - 1);
-    const std::uint32_t sign = (code & sign_bit()) != 0 ? 0x80000000 : 0;
-    const std::uint32_t aligned = magnitude << (23 - mantissa_bits_);
-    const auto make = [sign](std::uint32_t rest) { return std::bit_cast<float>(sign | rest); };
+    const std::uint32_t sign = (code & sign_bit()) != 0 ? Float::kSign : 0;
+    const std::uint32_t aligned = magnitude << (Float::kFractionBits - mantissa_bits_);
 
-    if (magnitude > largest()) return make(specials_ == Specials::kIeee ? aligned | kInf : kNan);
-    if (specials_ == Specials::kMinusZeroNan && code == sign_bit()) return make(kNan);
-    if (specials_ == Specials::kPowersOfTwo && code == 0) return 0x1p-127F;
-    if (magnitude >> mantissa_bits_ != 0 || bias_ == kFloatBias) {
-      return make(aligned + (static_cast<std::uint32_t>(kFloatBias - bias_) << 23));
+    if (magnitude > largest()) {
+      return {sign | (specials_ == Specials::kIeee ? aligned | Float::kInfinity : kNan)};
     }
-    const auto step = static_cast<std::uint32_t>(kFloatBias + 1 - bias_ - mantissa_bits_) << 23;
-    return static_cast<float>(magnitude) * make(step);
+    if (specials_ == Specials::kMinusZeroNan && code == sign_bit()) return {sign | kNan};
+    if (specials_ == Specials::kPowersOfTwo && code == 0) return Float::of(0x1p-127F);
+    if (magnitude >> mantissa_bits_ != 0 || bias_ == Float::kBias) {
+      return {sign | (aligned + exponent_field(Float::kBias - bias_))};
+    }
+    // A subnormal number of this format is a multiple of its smallest, which is a normal float.
+    const auto step =
+        std::bit_cast<float>(exponent_field(Float::kBias + 1 - bias_ - mantissa_bits_));
+    return {sign | Float::of(static_cast<float>(magnitude) * step).bits};
   }
 
-  /// The nearest code, ties to even. What is too large becomes infinity, else NaN, else the largest
-  /// number, whichever the format has first. Empty for a NaN in a format that has none.
-  [[nodiscard]] constexpr std::optional<std::uint32_t> narrow(double value) const noexcept {
-    const auto bits = std::bit_cast<std::uint64_t>(value);
-    const std::uint32_t sign = bits >> 63 != 0 ? sign_bit() : 0;
-    const std::uint64_t magnitude = bits << 1 >> 1;
-    const bool is_nan = magnitude > std::uint64_t{0x7ff} << 52;
-    const std::uint32_t code = round(magnitude);
-    const bool fits = code <= largest();
+  /// The nearest code. Ties go to even, or up in a format that has only powers of two. What is too
+  /// large becomes infinity, else NaN, else the largest number, whichever the format has first.
+  /// Empty for a NaN in a format that has none.
+  [[nodiscard]] constexpr std::optional<std::uint32_t> narrow(
+      FloatBits<double> value) const noexcept {
+    const std::uint32_t sign = value.is_negative() ? sign_bit() : 0;
+    const std::int64_t rounded = round(value);
+    const bool fits = rounded <= largest();
+    const std::uint32_t code = fits ? static_cast<std::uint32_t>(rounded) : largest();
 
     switch (specials_) {
       case Specials::kIeee: {
-        const auto payload = static_cast<std::uint32_t>((magnitude & kFraction) >> dropped_bits());
-        const std::uint32_t nan = is_nan ? payload | 1U << (mantissa_bits_ - 1) : 0;
+        const auto payload = static_cast<std::uint32_t>(value.fraction() >> dropped_bits());
+        const std::uint32_t nan = value.is_nan() ? payload | 1U << (mantissa_bits_ - 1) : 0;
         return sign | (fits ? code : (largest() + 1) | nan);
       }
       case Specials::kTopIsNan:
         return sign | (fits ? code : largest() + 1);
       case Specials::kMinusZeroNan:
-        return !fits ? sign_bit() : code == 0 ? 0 : sign | code;
+        if (!fits) return sign_bit();
+        return code == 0 ? 0 : sign | code;
       case Specials::kPowersOfTwo:
-        return fits && value > 0 ? code : largest() + 1;
+        return fits && !value.is_negative() && !value.is_zero() ? code : largest() + 1;
       case Specials::kNone:
         break;
     }
-    return is_nan ? std::nullopt : std::optional(sign | std::min(code, largest()));
+    return value.is_nan() ? std::nullopt : std::optional(sign | code);
   }
 
  private:
-  static constexpr int kFloatBias = 127;
-  static constexpr std::uint32_t kInf = 0x7f800000;
-  static constexpr std::uint32_t kNan = 0x7fc00000;
-  static constexpr std::uint64_t kFraction = (std::uint64_t{1} << 52) - 1;
+  using Float = FloatBits<float>;
+  using Double = FloatBits<double>;
+  static constexpr std::uint32_t kNan = Float::kInfinity | Float::kPlainNan;
 
+  static constexpr std::uint32_t exponent_field(int biased) noexcept {
+    return static_cast<std::uint32_t>(biased) << Float::kFractionBits;
+  }
   [[nodiscard]] constexpr std::uint32_t sign_bit() const noexcept {
     return 1U << (exponent_bits_ + mantissa_bits_);
   }
-  [[nodiscard]] constexpr int dropped_bits() const noexcept { return 52 - mantissa_bits_; }
+  [[nodiscard]] constexpr int dropped_bits() const noexcept {
+    return Double::kFractionBits - mantissa_bits_;
+  }
 
   // The code of the largest finite number.
   [[nodiscard]] constexpr std::uint32_t largest() const noexcept {
@@ -95,20 +106,20 @@ class NarrowFloat {
     return sign_bit() - (top_is_nan ? 2 : 1);
   }
 
-  // Rounds a double's bits as if the format's exponent had no upper end. A carry out of the
+  // Rounds a magnitude as if the format's exponent had no upper end. A carry out of the
   // mantissa runs into the exponent, as it should.
-  [[nodiscard]] constexpr std::uint32_t round(std::uint64_t magnitude) const noexcept {
-    const int exponent = static_cast<int>(magnitude >> 52) - 1023 + bias_;
+  [[nodiscard]] constexpr std::int64_t round(Double value) const noexcept {
+    const int exponent =
+        static_cast<int>(value.magnitude() >> Double::kFractionBits) - Double::kBias + bias_;
     const int lowest = specials_ == Specials::kPowersOfTwo ? 0 : 1;
     const int shift = dropped_bits() + std::max(lowest - exponent, 0);
-    if (shift > 53 || (lowest == 0 && exponent < 0)) return 0;
+    if (shift > Double::kFractionBits + 1 || (lowest == 0 && exponent < 0)) return 0;
 
-    const std::uint64_t significand = (magnitude & kFraction) + kFraction + 1;
+    const std::uint64_t significand = value.fraction() + Double::kFraction + 1;
     const std::uint64_t under_half = (std::uint64_t{1} << (shift - 1)) - 1;
     const auto kept =
-        static_cast<int>((significand + under_half + (significand >> shift & 1)) >> shift);
-    return static_cast<std::uint32_t>((std::max(exponent, lowest) - 1) * (1 << mantissa_bits_) +
-                                      kept);
+        static_cast<std::int64_t>((significand + under_half + (significand >> shift & 1)) >> shift);
+    return (std::max(exponent, lowest) - 1) * (std::int64_t{1} << mantissa_bits_) + kept;
   }
 
   int exponent_bits_ = 0;
@@ -116,5 +127,28 @@ class NarrowFloat {
   int bias_ = 0;
   Specials specials_ = Specials::kNone;
 };
+
+/// The nearest float, ties to even, as a cast gives it in a build with default flags.
+XLAWIRE_INLINE FloatBits<float> to_float(FloatBits<double> number) noexcept {
+  constexpr auto kLeast = FloatBits<double>::of(std::numeric_limits<float>::min()).bits;
+  constexpr auto kMost = FloatBits<double>::of(std::numeric_limits<float>::max()).bits;
+  if (number.magnitude() >= kLeast && number.magnitude() <= kMost) [[likely]] {
+    return FloatBits<float>::of(static_cast<float>(std::bit_cast<double>(number.bits)));
+  }
+  constexpr NarrowFloat kFloat(8, 23, 127, Specials::kIeee);
+  return {*kFloat.narrow(number)};
+}
+
+/// A float or a double as a `To`.
+template <std::floating_point To, class From>
+XLAWIRE_INLINE FloatBits<To> convert_float(FloatBits<From> number) noexcept {
+  if constexpr (std::same_as<To, From>) {
+    return number;
+  } else if constexpr (std::same_as<To, float>) {
+    return to_float(number);
+  } else {
+    return to_double(number);
+  }
+}
 
 }  // namespace xlawire::inline XLAWIRE_ABI::detail

@@ -48,7 +48,10 @@ class JsonPrinter {
     const FieldSchema& field = part.field;
     const Values values = values_of(part);
     const bool is_element = part.index != FieldRef::kAll && field.is_repeated() && !field.is_map();
-    if (values.count == 0 && (is_element || !field.is_repeated())) return out_.put("null"), true;
+    if (values.count == 0 && (is_element || !field.is_repeated())) {
+      out_.put("null");
+      return true;
+    }
     if (!is_element) return put_field(field, values) || blame(field);
     return put_value(field, values[0]) || blame(part.index) || blame(field);
   }
@@ -136,7 +139,10 @@ class JsonPrinter {
 
   bool put_value(const FieldSchema& field, const Byte* value) {
     if (field.child != nullptr) return put_message({*field.child, message_at(field, value)});
-    if (field.type() == FieldType::kBytes) return put_base64(out_, text_at(value)), true;
+    if (field.type() == FieldType::kBytes) {
+      put_base64(out_, text_at(value));
+      return true;
+    }
     if (field.type() == FieldType::kString) return put_string(text_at(value));
     if (const std::string_view name = enum_name_at(field, value); !name.empty()) {
       out_.put('"');
@@ -171,7 +177,7 @@ class JsonPrinter {
     if (number.bits == FloatBits<T>::kSign) {
       out_.put("-0.0");  // Many readers take `-0` for an integer, and so lose the sign.
     } else if (number.is_finite()) {
-      put_decimal(out_, std::bit_cast<T>(number.bits));
+      put_decimal(out_, number);
     } else if (!number.is_nan()) {
       out_.put(number.is_negative() ? "\"-Infinity\"" : "\"Infinity\"");
     } else if (!number.has_payload() || options_.drop_nan_payloads) {

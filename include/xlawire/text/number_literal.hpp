@@ -2,13 +2,13 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <charconv>
 #include <concepts>
 #include <cstdint>
 #include <limits>
 #include <string_view>
 
+#include "xlawire/tensor/narrow_float.hpp"
 #include "xlawire/text/marks.hpp"
 #include "xlawire/text/numbers.hpp"
 #include "xlawire/text/scanner.hpp"
@@ -120,7 +120,7 @@ XLAWIRE_INLINE bool read_float(Scanner& in, std::uint64_t& bits) {
     const char* end = decimal.data() + decimal.size();
     if (to_lower(in.at(end)) == 'f') ++end;
     if (!ends_number(in.at(end))) return in.expected("a decimal number");
-    bits = std::bit_cast<typename FloatBits<T>::Bits>(static_cast<T>(parse_decimal(decimal)));
+    bits = convert_float<T>(FloatBits<double>::of(parse_decimal(decimal))).bits;
     in.move_to(end);
   } else if (!read_not_finite<T>(in, bits)) {
     return false;

@@ -1,18 +1,18 @@
 // Numbers in decimal and hexadecimal, as both text format and JSON spell them.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <charconv>
-#include <cmath>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
-#include <limits>
 #include <string>
 #include <string_view>
-#include <type_traits>
 
+#include "xlawire/tensor/float_bits.hpp"
 #include "xlawire/text/sink.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
@@ -45,42 +45,71 @@ XLAWIRE_INLINE auto with_number_type(FieldType type, Visit visit) {
   }
 }
 
-/// A float as its bits, since some CPUs change a signalling NaN when they load it.
-template <std::floating_point T>
-struct FloatBits {
-  using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
-  static constexpr Bits kSign = Bits{1} << (8 * sizeof(T) - 1);
-  static constexpr Bits kFraction = (Bits{1} << (std::numeric_limits<T>::digits - 1)) - 1;
-  static constexpr Bits kInfinity = ~kSign & ~kFraction;
-  /// The fraction of the NaN that arithmetic makes, and that `nan` stands for.
-  static constexpr Bits kPlainNan = (kFraction + 1) / 2;
+/// Needs an integer or a normal float.
+XLAWIRE_INLINE void put_with_to_chars(ChunkWriter& out, auto value) {
+  out.put_with(kMaxNumberSize,
+               [value](char* at) { return std::to_chars(at, at + kMaxNumberSize, value).ptr; });
+}
 
-  [[nodiscard]] bool is_negative() const noexcept { return (bits & kSign) != 0; }
-  [[nodiscard]] bool is_finite() const noexcept { return (bits & kInfinity) != kInfinity; }
-  [[nodiscard]] Bits fraction() const noexcept { return bits & kFraction; }
-  /// These two need `!is_finite()`.
-  [[nodiscard]] bool is_nan() const noexcept { return fraction() != 0; }
-  [[nodiscard]] bool has_payload() const noexcept { return is_nan() && fraction() != kPlainNan; }
+XLAWIRE_INLINE void put_decimal(ChunkWriter& out, std::integral auto value) {
+  put_with_to_chars(out, value);
+}
 
-  Bits bits;
-};
-
-/// An integer, or the shortest decimal that reads back as the same finite float.
+/// The shortest decimal that reads back as `count` times the smallest positive `T`. `to_chars`
+/// writes the same, unless the CPU is set to take subnormal numbers for zero.
 template <class T>
-XLAWIRE_INLINE void put_decimal(ChunkWriter& out, T value) {
+XLAWIRE_NOINLINE void put_subnormal(ChunkWriter& out, std::uint64_t count) {
+  // The smallest `T` is d.ddd times ten to this power. With 40 digits, every product below has the
+  // right whole part.
+  constexpr int kExponent = sizeof(T) == 4 ? -45 : -324;
+  constexpr std::string_view kDigits = sizeof(T) == 4 ? "1401298464324817070923729583289916131280"
+                                                      : "4940656458412465441765687928682213723650";
+  const auto times_smallest = [&](std::uint64_t factor) {
+    std::uint64_t product = 0;
+    for (std::size_t i = kDigits.size(); i-- != 0;) {
+      product = product / 10 + factor * static_cast<std::uint64_t>(kDigits[i] - '0');
+    }
+    return product;
+  };
+  // All that lies within half a step reads back as this number. Find the largest power of ten that
+  // has a multiple there, and round to it. None of these products is whole, so there are no ties.
+  const std::uint64_t low = times_smallest(2 * count - 1) / 2;
+  const std::uint64_t high = times_smallest(2 * count + 1) / 2;
+  std::uint64_t unit = 1;
+  int exponent = kExponent;
+  for (; high / (10 * unit) != low / (10 * unit); unit *= 10) ++exponent;
+  const std::uint64_t rounded = (times_smallest(2 * count) + unit) / (2 * unit);
+
+  std::array<char, kMaxNumberSize> buffer{};
+  const std::string_view digits(
+      buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), rounded).ptr);
+  out.put(digits[0]);
+  if (digits.size() > 1) out.put('.');
+  out.put(digits.substr(1));
+  out.put('e');
+  put_decimal(out, exponent + static_cast<int>(digits.size()) - 1);
+}
+
+/// The shortest decimal that reads back as the same float, which must be finite.
+template <class T>
+XLAWIRE_INLINE void put_decimal(ChunkWriter& out, FloatBits<T> number) {
   if constexpr (std::same_as<T, float>) {
     // Readers round to a double first, which takes the shortest form of one float to its
     // neighbour. The shortest form of the largest lies above it, which Python's JSON parser
     // for protobuf refuses.
-    const float magnitude = std::abs(value);
-    const bool is_largest = magnitude == std::numeric_limits<float>::max();
-    if (is_largest || magnitude == 7.038531e-26F) [[unlikely]] {
-      if (value < 0) out.put('-');
+    constexpr auto kMisread = FloatBits<T>::of(7.038531e-26F).bits;
+    const bool is_largest = number.magnitude() == FloatBits<T>::kInfinity - 1;
+    if (is_largest || number.magnitude() == kMisread) [[unlikely]] {
+      if (number.is_negative()) out.put('-');
       return out.put(is_largest ? "3.4028234e+38" : "7.0385307e-26");
     }
   }
-  out.put_with(kMaxNumberSize,
-               [value](char* at) { return std::to_chars(at, at + kMaxNumberSize, value).ptr; });
+  if (number.is_normal()) [[likely]] {
+    return put_with_to_chars(out, std::bit_cast<T>(number.bits));
+  }
+  if (number.is_negative()) out.put('-');
+  if (number.is_zero()) return out.put('0');
+  put_subnormal<T>(out, number.fraction());
 }
 
 /// The lowest `count` hexadecimal digits. Returns their end.

@@ -81,7 +81,7 @@ class TextPrinter {
         load<bool>(value) ? out_.put("true") : out_.put("false");
       } else if constexpr (std::floating_point<T>) {
         const auto number = load<FloatBits<T>>(value);
-        number.is_finite() ? put_decimal(out_, load<T>(value)) : put_not_finite(number);
+        number.is_finite() ? put_decimal(out_, number) : put_not_finite(number);
       } else {
         put_decimal(out_, load<T>(value));
       }
