@@ -4,12 +4,26 @@
 #include <iostream>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <xlawire/tensor/tensor.hpp>
 #include <xlawire/xlawire.hpp>
 
 #include "files.hpp"
 
 namespace {
+
+// XLA writes a framed snapshot or a bare message under the same file name. The framed form goes
+// first, because all its lengths must add up, whereas many byte strings decode as a message.
+xlawire::HloUnoptimizedSnapshot read_unoptimized(const std::string& path) {
+  const std::string bytes = read_file(path);
+  auto framed = xlawire::decode_framed(bytes);
+  if (framed) return *std::move(framed);
+  auto bare = xlawire::decode<xlawire::HloUnoptimizedSnapshot>(bytes);
+  if (bare && bare->hlo_module) return *std::move(bare);
+  throw std::runtime_error(path + " is neither a framed snapshot (" + framed.error().message() +
+                           ") nor a bare one (" +
+                           (bare ? "it lacks a module" : bare.error().message()) + ")");
+}
 
 void write_arrays(const std::string& stem, std::span<const xlawire::LiteralProto> arrays) {
   for (int index = 0; const auto& array : arrays) {
@@ -22,9 +36,9 @@ void write_arrays(const std::string& stem, std::span<const xlawire::LiteralProto
 int main(int argc, char** argv) try {
   if (argc != 3) throw std::runtime_error("usage: replay_snapshot UNOPTIMIZED.pb SNAPSHOT.pb");
 
-  const auto before = xlawire::decode<xlawire::HloUnoptimizedSnapshot>(read_file(argv[1])).value();
+  const auto before = read_unoptimized(argv[1]);
   write_file("module.pb", xlawire::encode(*before.hlo_module).value());
-  write_arrays("arg", before.partitions.at(0).arguments);
+  if (!before.partitions.empty()) write_arrays("arg", before.partitions.at(0).arguments);
 
   const auto after = xlawire::decode<xlawire::HloSnapshot>(read_file(argv[2])).value();
   const xlawire::LiteralProto& result = *after.result;
