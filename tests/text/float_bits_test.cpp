@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include "xlawire/tensor/narrow_float.hpp"
+#include "xlawire/base/narrow_float.hpp"
 #include "xlawire/text/numbers.hpp"
 
 namespace xlawire::detail {

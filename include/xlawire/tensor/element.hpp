@@ -14,8 +14,8 @@
 #include <type_traits>
 
 #include "xlawire/base/bytes.hpp"
-#include "xlawire/tensor/float_bits.hpp"
-#include "xlawire/tensor/narrow_float.hpp"
+#include "xlawire/base/float_bits.hpp"
+#include "xlawire/base/narrow_float.hpp"
 #include "xlawire/xla/element_type.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI {

@@ -8,7 +8,7 @@
 #include <limits>
 #include <string_view>
 
-#include "xlawire/tensor/narrow_float.hpp"
+#include "xlawire/base/narrow_float.hpp"
 #include "xlawire/text/marks.hpp"
 #include "xlawire/text/numbers.hpp"
 #include "xlawire/text/scanner.hpp"

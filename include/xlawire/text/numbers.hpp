@@ -12,7 +12,7 @@
 #include <string>
 #include <string_view>
 
-#include "xlawire/tensor/float_bits.hpp"
+#include "xlawire/base/float_bits.hpp"
 #include "xlawire/text/sink.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {

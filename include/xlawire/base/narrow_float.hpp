@@ -9,7 +9,7 @@
 #include <optional>
 
 #include "xlawire/base/config.hpp"
-#include "xlawire/tensor/float_bits.hpp"
+#include "xlawire/base/float_bits.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 
