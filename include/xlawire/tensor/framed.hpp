@@ -220,7 +220,7 @@ inline TensorResult<HloUnoptimizedSnapshot> to_snapshot(FramedSnapshot framed) {
 
 /// Decodes a whole framed snapshot. The message does not refer to the input.
 template <ByteRange R>
-TensorResult<HloUnoptimizedSnapshot> decode_framed(const R& input, const Limits& limits = {}) {
+TensorResult<HloUnoptimizedSnapshot> decode_framed(R&& input, const Limits& limits = {}) {
   return view_framed(input, limits).and_then(to_snapshot);
 }
 
