@@ -70,11 +70,15 @@ constexpr auto kFirstWords = std::to_array<Magic>({
     {"{", "this is JSON, which xlawire writes but does not read"},
 });
 
-/// What follows a byte-order mark, white space and comments.
+/// What follows a byte-order mark, white space, comments and the marker of `DebugString`.
 std::string_view from_first_word(std::string_view text) {
   if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
   for (;;) {
     text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t\r\n")));
+    if (const std::string_view marker = detail::debug_marker(text); !marker.empty()) {
+      text.remove_prefix(marker.size());
+      continue;
+    }
     if (!text.starts_with('#') && !text.starts_with("//")) return text;
     text.remove_prefix(std::min(text.size(), text.find('\n')));
   }

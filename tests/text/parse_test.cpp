@@ -154,6 +154,17 @@ TEST(TextParsing, ReadsWindowsFilesLikeCleanOnes) {
   EXPECT_EQ(std::tuple(error.line, error.column, error.offset), std::tuple(3U, 2U, 8U));
 }
 
+TEST(TextParsing, SkipsTheMarkerOfDebugString) {
+  for (const std::string marker : {"goo.gle/debugstr\n", "goo.gle/debugproto  \r\n",
+                                   "goo.gle/debugonly   ", "\xef\xbb\xbf goo.gle/debugstr\n"}) {
+    SCOPED_TRACE(marker);
+    EXPECT_EQ(to_text(from_text<EveryKind>(marker + "one_float: 1").value()), "one_float: 1\n");
+    EXPECT_EQ(to_text(from_text<EveryKind>(marker).value()), "");
+  }
+  EXPECT_EQ(from_text<EveryKind>("goo.gle/debugstr\nx").error().line, 2U);
+  EXPECT_EQ(from_text<EveryKind>("one_float: 1\ngoo.gle/debugstr").error().code, kUnknownName);
+}
+
 TEST(TextParsing, ReadsNothingPastTheText) {
   for (const Spelling& spelling : kSpellings) {
     for (std::size_t size = 0; size != spelling.typed.size(); ++size) {

@@ -113,6 +113,13 @@ class Recognition(ToolTest):
             self.binary("-", input=old.replace(mark, mark + "comp_envs {}").encode()),
         )
 
+    def test_the_output_of_debug_string(self):
+        text = self.ok("print", TINY)
+        for marker in [b"goo.gle/debugproto  \n", b"goo.gle/debugstr\n", b"goo.gle/debugonly "]:
+            self.assertEqual(self.binary(self.file(marker + text)), TINY.read_bytes())
+            self.assertEqual(self.types([marker + b"novel: 1\n" + text]), ["HloModuleProto"])
+            self.refused("empty", "info", self.file(marker))
+
     def test_a_named_type_allows_many_unknown_names(self):
         path = self.file('xla_dump_to: "d"\nxla_novel: 1\nxla_newer: true\n')
         self.refused("DebugOptions has no field 'xla_novel'", "info", path)

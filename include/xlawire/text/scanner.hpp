@@ -37,18 +37,29 @@ XLAWIRE_INLINE bool is_in_word(char c) noexcept {
   return kInWord[static_cast<Byte>(c)];
 }
 
+/// Since release 30, libprotobuf's `DebugString` starts its text with a link, picked at random:
+/// `goo.gle/debugstr`, `goo.gle/debugproto` and others. Returns that link; empty if there is none.
+inline std::string_view debug_marker(std::string_view text) noexcept {
+  constexpr std::string_view kSite = "goo.gle/";
+  if (!text.starts_with(kSite)) return {};
+  std::size_t size = kSite.size();
+  while (size != text.size() && is_in_word(text[size])) ++size;
+  return {text.data(), size};
+}
+
 class Scanner {
  public:
   explicit Scanner(std::string_view text) noexcept
       : text_(text), p_(text.data()), end_(p_ + text.size()) {}
 
-  /// Call first. Skips a UTF-8 byte-order mark.
+  /// Call first. Skips a UTF-8 byte-order mark and a `debug_marker`.
   bool start() {
     const bool has_one_zero = text_.size() >= 2 && (text_[0] == 0) != (text_[1] == 0);
     if (has_one_zero || text_.starts_with("\xff\xfe") || text_.starts_with("\xfe\xff")) {
       return fail(TextErrorCode::kEncoding, p_, {"the text is UTF-16; save it as UTF-8"});
     }
     move_to(first());
+    skip(debug_marker({p_, end_}));
     return true;
   }
 
