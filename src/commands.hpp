@@ -1,6 +1,7 @@
 // The commands and their arguments. Each throws `Failure` if it cannot do its job.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,7 +27,8 @@ enum class Syntax { kBinary, kText, kJson };
 struct ConvertOptions {
   Source source;
   std::string output = "-";
-  Syntax syntax = Syntax::kBinary;
+  /// With none, the name of the output decides.
+  std::optional<Syntax> syntax;
   std::string field;
   bool strip_metadata = false;
   bool drop_unknown = false;

@@ -17,6 +17,16 @@ namespace {
 
 constexpr std::size_t kMostForXla = Limits().max_encoded_size;
 
+constexpr std::string_view kGzipSuffix = ".gz";
+
+Syntax syntax_for_name(std::string_view path) {
+  if (path.ends_with(kGzipSuffix)) path.remove_suffix(kGzipSuffix.size());
+  for (const std::string_view suffix : {".txt", ".pbtxt", ".textproto", ".txtpb"}) {
+    if (path.ends_with(suffix)) return Syntax::kText;
+  }
+  return path.ends_with(".json") ? Syntax::kJson : Syntax::kBinary;
+}
+
 bool is_metadata(const Schema& parent, const FieldSchema& field) {
   if (field.child != nullptr) {
     return field.child->name == "OpMetadata" || field.child->name == "StackFrameIndexProto";
@@ -28,12 +38,13 @@ class Converter {
  public:
   explicit Converter(const ConvertOptions& options)
       : options_(options),
+        syntax_(options.syntax.value_or(syntax_for_name(options.output))),
         path_(parse_path(options.field)),
         document_(options.source),
         output_(options.output) {}
 
   void run() {
-    if (options_.syntax == Syntax::kBinary && output_.is_terminal()) {
+    if (syntax_ == Syntax::kBinary && output_.is_terminal()) {
       throw Misuse("binary does not go to a terminal; use -o FILE or --to text");
     }
     if (!options_.drop_unknown) document_.refuse_unknown_names("--drop-unknown to drop it");
@@ -46,11 +57,12 @@ class Converter {
     const Schema& type = *part.message.type;
     const Survey found = check_losses(type, bytes);
     const Decoded decoded = document_.naming_failures([&] { return Decoded(type, bytes); });
+    if (options_.output.ends_with(kGzipSuffix)) output_.start_gzip();
     part.field == nullptr ? write_message(decoded.ref()) : write_field(decoded.ref(), part);
     output_.commit();
     progress_.reset();
 
-    if (found.unknown != 0 && options_.syntax == Syntax::kText && is_saved_) {
+    if (found.unknown != 0 && syntax_ == Syntax::kText && is_saved_) {
       document_.note("the text has unknown fields, which xlawire reads back and XLA does not");
     }
     if (!note_.empty()) document_.note(note_);
@@ -64,7 +76,7 @@ class Converter {
     if (!path_.empty() && path_[0].name != "partitions") return;
 
     const ByteSpan header = message.pieces[0];
-    const bool may_stay_framed = path_.empty() && options_.syntax == Syntax::kBinary;
+    const bool may_stay_framed = path_.empty() && syntax_ == Syntax::kBinary;
     if (!may_stay_framed || file.size() <= kMostForXla) {
       const auto snapshot = document_.value_of(to_snapshot(std::move(framed)));
       unframed_ = encoding_of({*message.type, &snapshot});
@@ -136,18 +148,18 @@ class Converter {
   }
 
   void write_readable(const auto& part) {
-    if (options_.syntax == Syntax::kJson) return write_as_json(part);
+    if (syntax_ == Syntax::kJson) return write_as_json(part);
     write_text(part, [this](std::string_view chunk) { write(chunk); });
   }
 
   void write_message(MessageRef message) {
-    options_.syntax == Syntax::kBinary ? write_binary(message) : write_readable(message);
+    syntax_ == Syntax::kBinary ? write_binary(message) : write_readable(message);
   }
 
   void write_field(MessageRef parent, const Selection& part) {
     const FieldSchema& field = *part.field;
     document_.naming_failures([&] { check_index(field.name, part.index, parent.count(field)); });
-    if (options_.syntax == Syntax::kBinary) {
+    if (syntax_ == Syntax::kBinary) {
       throw document_.failure(
           concat({field.name, " is not a single message, so it goes only to text or JSON"}));
     }
@@ -155,6 +167,7 @@ class Converter {
   }
 
   const ConvertOptions& options_;
+  Syntax syntax_;
   std::vector<PathStep> path_;
   Document document_;
   Output output_;

@@ -38,7 +38,7 @@ class CommandLine {
     app_.footer(
         footer("  xlawire info dump/*.pb\n"
                "  xlawire print snapshot.pb --field 'hlo.hlo_module.computations[0]'\n"
-               "  xlawire convert module.hlo.pb.gz --to text -o module.txt\n"
+               "  xlawire convert module.hlo.pb.gz -o module.txt\n"
                "  xlawire tensors snapshot.pb -o arrays\n"));
   }
 
@@ -113,18 +113,23 @@ class CommandLine {
   void add_convert() {
     CLI::App& command =
         add_command("convert", "Write a message, or a part of it, as binary, text or JSON",
-                    "  xlawire convert module.pb --to text -o module.txt\n"
+                    "  xlawire convert module.pb -o module.txt\n"
                     "  xlawire convert snapshot.pb --field hlo.hlo_module -o module.pb\n"
                     "  xlawire convert module.pb --strip-metadata -o - | sha256sum\n");
     add_source(command);
-    command.add_option("-o,--output", convert_.output, "The file to write; - is standard output")
+    command
+        .add_option("-o,--output", convert_.output,
+                    "The file to write, gzipped if named *.gz; - is standard output")
         ->type_name("OUT")
         ->required();
-    command.add_option("--to", syntax_, "The output's format; binary by default")
+    command
+        .add_option("--to", syntax_,
+                    "The output's format; by default that of its name, else binary")
         ->type_name("FORMAT")
         ->check(CLI::IsMember({"binary", "text", "json"}));
     add_content_options(command);
     command.callback([this] {
+      if (syntax_ == "binary") convert_.syntax = Syntax::kBinary;
       if (syntax_ == "text") convert_.syntax = Syntax::kText;
       if (syntax_ == "json") convert_.syntax = Syntax::kJson;
       convert(convert_);

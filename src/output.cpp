@@ -3,14 +3,15 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
-#include <algorithm>
-#include <array>
 #include <cerrno>
-#include <climits>
+#include <charconv>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
+#include <system_error>
 #include <utility>
 
 #include "terminal.hpp"
@@ -55,20 +56,43 @@ void write_all(int file, std::string_view bytes, std::string_view name) {
   }
 }
 
-std::string folder_of(const std::string& path) { return path.substr(0, path.rfind('/') + 1); }
+namespace fs = std::filesystem;
 
-/// Where symbolic links lead, whether or not a file is there.
-std::string follow_links(std::string path) {
-  std::array<char, PATH_MAX> link{};
-  for (ssize_t size = 0; (size = readlink(path.c_str(), link.data(), link.size())) > 0;) {
-    path = (link[0] == '/' ? "" : folder_of(path)).append(link.data(), std::size_t(size));
+/// Without symbolic links; empty if there is no such folder.
+fs::path real_folder_of(const fs::path& path) {
+  std::error_code error;
+  return fs::canonical(path.has_parent_path() ? path.parent_path() : ".", error);
+}
+
+/// Whether a path stands for a file that some process has open, as `/dev/fd/3` does.
+bool is_descriptor(const fs::path& path) {
+  const fs::path folder = real_folder_of(path);
+  return folder == "/dev/fd" ||
+         (folder.native().starts_with("/proc/") && folder.filename() == "fd");
+}
+
+/// Where symbolic links lead, whether or not a file is there. Stops at a descriptor, because
+/// whoever holds that would not see a new file under the old name.
+fs::path follow_links(fs::path path) {
+  constexpr int kMostLinks = 40;
+  for (int links = 0; links != kMostLinks && !is_descriptor(path); ++links) {
+    std::error_code error;
+    const fs::path target = fs::read_symlink(path, error);
+    if (error) break;
+    path = path.parent_path() / target;
   }
   return path;
 }
 
-bool is_standard_output(const struct stat& file) {
-  struct stat out = {};
-  return fstat(STDOUT_FILENO, &out) == 0 && out.st_dev == file.st_dev && out.st_ino == file.st_ino;
+/// A copy of our own descriptor shares its position, so later writers go on where we stop.
+/// Another process's can only be opened anew.
+int open_descriptor(const fs::path& path) {
+  const std::string name = path.filename().native();
+  int number = -1;
+  const char* end = name.data() + name.size();
+  const bool is_ours = real_folder_of(path) == real_folder_of("/dev/fd/0") &&
+                       std::from_chars(name.data(), end, number).ptr == end;
+  return is_ours ? dup(number) : open(path.c_str(), O_WRONLY | O_APPEND);
 }
 
 }  // namespace
@@ -85,14 +109,18 @@ void handle_signals() {
 void print(std::string_view text) { write_all(STDOUT_FILENO, text, "standard output"); }
 
 Output::Output(const std::string& path) : name_(path == "-" ? "standard output" : path) {
+  const fs::path target = follow_links(path);
   struct stat old = {};
   replaces_ = path != "-" && stat(path.c_str(), &old) == 0;
-  if (path == "-" || (replaces_ && path.starts_with("/dev/") && is_standard_output(old))) {
+  const bool is_new = !replaces_ && errno == ENOENT && !path.empty();
+  if (path == "-") {
     file_ = dup(STDOUT_FILENO);
-  } else if (replaces_ && !S_ISREG(old.st_mode)) {
+  } else if (is_descriptor(target)) {
+    file_ = open_descriptor(target);
+  } else if (!is_new && !S_ISREG(old.st_mode)) {
     file_ = open(path.c_str(), O_WRONLY);
-  } else if (replaces_ ? access(path.c_str(), W_OK) == 0 : errno == ENOENT && !path.empty()) {
-    open_beside(follow_links(path));
+  } else if (is_new || access(path.c_str(), W_OK) == 0) {
+    open_beside(target.native());
   }
   if (file_ < 0) throw system_failure(name_);
   if (!is_file()) return;
@@ -106,14 +134,21 @@ Output::Output(const std::string& path) : name_(path == "-" ? "standard output" 
 
 void Output::open_beside(const std::string& path) {
   const SignalGuard guard;
-  std::string temporary = folder_of(path) + ".xlawire-XXXXXX";
+  std::string temporary = fs::path(path).replace_filename(".xlawire-XXXXXX").native();
   file_ = mkstemp(temporary.data());
   if (file_ < 0) throw system_failure(name_);
   temporary_ = temporaries.insert(temporaries.end(), std::move(temporary));
   target_ = path;
 }
 
+void Output::start_gzip() {
+  // zlib closes the descriptor that it is given, and ours must stay open for `fsync`.
+  zipper_ = gzdopen(dup(file_), "wb");
+  if (zipper_ == nullptr) throw system_failure(name_);
+}
+
 Output::~Output() {
+  if (zipper_ != nullptr) gzclose(zipper_);
   if (file_ >= 0) ::close(file_);
   if (!is_file()) return;
   const SignalGuard guard;
@@ -123,10 +158,16 @@ Output::~Output() {
 
 bool Output::is_terminal() const { return isatty(file_) != 0; }
 
-void Output::write(std::string_view bytes) { write_all(file_, bytes, name_); }
+void Output::write(std::string_view bytes) {
+  if (zipper_ == nullptr) return write_all(file_, bytes, name_);
+  if (gzfwrite(bytes.data(), 1, bytes.size(), zipper_) != bytes.size()) throw system_failure(name_);
+}
 
 void Output::close() {
   if (file_ < 0) return;
+  if (zipper_ != nullptr && gzclose(std::exchange(zipper_, nullptr)) != Z_OK) {
+    throw system_failure(name_);
+  }
   // The old file must outlast a crash until the new one is on the disk.
   if (is_file() && replaces_ && fsync(file_) != 0) throw system_failure(name_);
   if (::close(std::exchange(file_, -1)) != 0) throw system_failure(name_);

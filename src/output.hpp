@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+struct gzFile_s;  // NOLINT(readability-identifier-naming): zlib names it.
+
 namespace xlawire::tool {
 
 /// Makes signals remove unfinished files, and a closed pipe end the program quietly.
@@ -13,8 +15,8 @@ void handle_signals();
 /// Writes to standard output at once.
 void print(std::string_view text);
 
-/// Writes beside `path`, and takes its place on `commit()`. A device, a pipe and `-`, which is
-/// standard output, are written directly.
+/// Writes beside `path`, and takes its place on `commit()`. A device, a pipe, a descriptor such
+/// as `/dev/fd/3`, and `-`, which is standard output, are written directly.
 class Output {
  public:
   explicit Output(const std::string& path);
@@ -26,6 +28,8 @@ class Output {
   [[nodiscard]] bool is_terminal() const;
   [[nodiscard]] bool is_file() const { return !target_.empty(); }
 
+  /// Compresses all that is written from here on.
+  void start_gzip();
   void write(std::string_view bytes);
   /// Ends the writing, so that many outputs can wait for their `commit()`.
   void close();
@@ -38,6 +42,7 @@ class Output {
   std::string target_;
   std::list<std::string>::iterator temporary_;
   int file_ = -1;
+  gzFile_s* zipper_ = nullptr;
   bool replaces_ = false;
 };
 

@@ -1,5 +1,6 @@
 """How the command treats its outputs, and its command line."""
 
+import gzip
 import os
 import pty
 import resource
@@ -8,7 +9,7 @@ import signal
 import subprocess
 import time
 
-from harness import FRAMED, TINY, XLAWIRE, ToolTest
+from harness import CORPUS, FRAMED, TINY, XLAWIRE, ToolTest
 
 
 def file_size_limit():
@@ -53,10 +54,60 @@ class Outputs(ToolTest):
             for arguments in [["info", TINY], ["print", TINY], ["--help"]]:
                 self.refused("standard output: No space", *arguments, stdout=full)
 
-    def test_standard_output_is_appended_to(self):
-        with open(self.file(b"before"), "ab") as out:
-            self.ok("convert", TINY, "-o", "/dev/stdout", stdout=out)
+    def test_the_name_gives_the_format(self):
+        text, as_json = self.ok("print", TINY), self.ok("print", TINY, "--json")
+        texts = {name: text for name in ["a.txt", "a.pbtxt", "a.textproto", "a.txtpb"]}
+        binaries = {name: TINY.read_bytes() for name in ["a.pb", "a.json.pb", "json"]}
+        for name, expected in {"a.json": as_json, **texts, **binaries}.items():
+            self.ok("convert", TINY, "-o", name)
+            self.assertEqual((self.folder / name).read_bytes(), expected, name)
+            self.ok("convert", TINY, "-o", name + ".gz")
+            self.assertEqual(gzip.decompress((self.folder / f"{name}.gz").read_bytes()), expected)
+        self.ok("convert", TINY, "--to", "binary", "-o", "a.json.gz")
+        self.assertEqual(
+            gzip.decompress((self.folder / "a.json.gz").read_bytes()), TINY.read_bytes()
+        )
+
+    def test_a_failed_gzip_leaves_no_file(self):
+        for source in [FRAMED, CORPUS / "convnet_train_step.HloModuleProto.pb"]:
+            self.refused(
+                "File too large", "convert", source, "-o", "a.txt.gz", preexec_fn=file_size_limit
+            )
+        self.assertEqual(self.listing(), [])
+
+    def test_a_descriptor_is_written_where_it_stands(self):
+        (self.folder / "link").symlink_to("/dev/stderr")
+        for name, stream in [
+            ("/dev/stdout", "stdout"),
+            ("/dev/stderr", "stderr"),
+            ("link", "stderr"),
+            ("/dev/fd/{}", None),
+            ("/dev/./fd//{}", None),
+            ("/proc/self/fd/{}", None),
+        ]:
+            for mode in ["wb", "ab"]:
+                with self.subTest(name), open(self.file(b"", "log"), mode, buffering=0) as log:
+                    log.write(b"before")
+                    options = {stream: log} if stream else {"pass_fds": [log.fileno()]}
+                    done = self.run_tool("convert", TINY, "-o", name.format(log.fileno()), **options)
+                    log.write(b"after")
+                    self.assertEqual(
+                        (done.returncode, (self.folder / "log").read_bytes()),
+                        (0, b"before" + TINY.read_bytes() + b"after"),
+                    )
+
+    def test_a_descriptor_of_the_caller_is_appended_to(self):
+        with open(self.file(b"before"), "ab") as log:
+            self.ok("convert", TINY, "-o", f"/proc/{os.getpid()}/fd/{log.fileno()}")
         self.assertEqual((self.folder / "input").read_bytes(), b"before" + TINY.read_bytes())
+
+    def test_an_output_that_leads_nowhere_is_reported(self):
+        self.refused("/dev/fd/3: Bad file descriptor", "convert", TINY, "-o", "/dev/fd/3")
+        with open(self.file(b"kept"), "rb") as source:
+            self.refused("Bad file descriptor", "convert", TINY, "-o", "/dev/stdin", stdin=source)
+        self.assertEqual((self.folder / "input").read_bytes(), b"kept")
+        (self.folder / "loop").symlink_to("loop")
+        self.refused("symbolic links", "convert", TINY, "-o", "loop")
 
     def test_a_closed_pipe_is_quiet(self):
         reader, writer = os.pipe()
