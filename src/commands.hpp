@@ -1,21 +1,30 @@
 // The commands and their arguments. Each throws `Failure` if it cannot do its job.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "input.hpp"
+
 namespace xlawire::tool {
 
-/// A file, or `-` for standard input. With no `type`, the content decides.
+struct ReadOptions {
+  /// With none, the content decides.
+  std::string type;
+  std::uint64_t max_unzipped = kDefaultMaxUnzipped;
+};
+
+/// A file, or `-` for standard input.
 struct Source {
   std::string path;
-  std::string type;
+  ReadOptions options;
 };
 
 struct InfoOptions {
   std::vector<std::string> paths;
-  std::string type;
+  ReadOptions reading;
   bool json = false;
 };
 

@@ -45,13 +45,15 @@ bool is_start_of_frame(ByteSpan bytes) {
 }  // namespace
 
 Document::Document(const Source& source) try
-    : Document(source.path, source.type.empty() ? nullptr : &type_named(source.type)) {
+    : Document(source, source.options.type.empty() ? nullptr : &type_named(source.options.type)) {
 } catch (const Failure& cause) {
   throw Failure(concat({name_of_path(source.path), ": ", cause.what()}));
 }
 
-Document::Document(const std::string& path, const Schema* type)
-    : name_(name_of_path(path)), input_(path), bytes_(input_.bytes()) {
+Document::Document(const Source& source, const Schema* type)
+    : name_(name_of_path(source.path)),
+      input_(source.path, source.options.max_unzipped),
+      bytes_(input_.bytes()) {
   open(type);
 }
 

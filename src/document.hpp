@@ -55,7 +55,7 @@ class Document {
   }
 
  private:
-  Document(const std::string& path, const Schema* type);
+  Document(const Source& source, const Schema* type);
   void open(const Schema* type);
   void open_framed(ByteSpan header, const Schema* type);
   bool open_text(std::string_view text, const Schema* type);

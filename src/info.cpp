@@ -105,7 +105,7 @@ bool info(const InfoOptions& options) {
     file.text = printable(path);
     report.add("file", file);
     try {
-      describe(Document({path, options.type}), report);
+      describe(Document({path, options.reading}), report);
     } catch (const Failure& failure) {
       say(failure.what());
       all_read = false;

@@ -26,19 +26,13 @@ bool starts_gzip(std::span<const unsigned char> bytes) {
   return bytes.size() >= 2 && bytes[0] == 0x1f && bytes[1] == 0x8b;
 }
 
-// Most dumps shrink by up to 30 times. A bomb does by 1,000, but so do tensors of zeros, so the
-// refusal tells the way round it.
-std::uint64_t most_unzipped(std::uint64_t zipped) {
-  return std::clamp(50 * zipped, std::uint64_t{256} << 20, std::uint64_t{4} << 30);
-}
-
 }  // namespace
 
 void Input::Release::operator()(unsigned char* data) const {
   mapped != 0 ? void(munmap(data, mapped)) : std::free(data);
 }
 
-Input::Input(const std::string& path) {
+Input::Input(const std::string& path, std::uint64_t max_unzipped) {
   if (path == "-") {
     load(STDIN_FILENO);
   } else {
@@ -47,7 +41,7 @@ Input::Input(const std::string& path) {
     if (!file) throw Failure(std::strerror(errno));
     load(fileno(file.get()));
   }
-  if (starts_gzip(bytes())) unzip();
+  if (starts_gzip(bytes())) unzip(max_unzipped);
 }
 
 void Input::forget_pages() const {
@@ -86,7 +80,7 @@ std::span<unsigned char> Input::spare_room() {
   return {data_.get() + size_, std::min(capacity_ - size_, kStep)};
 }
 
-void Input::unzip() {
+void Input::unzip(std::uint64_t limit) {
   constexpr int kGzipOnly = MAX_WBITS + 16;
   z_stream stream{};
   if (inflateInit2(&stream, kGzipOnly) != Z_OK) throw std::bad_alloc();
@@ -105,10 +99,10 @@ void Input::unzip() {
     plain.size_ += room.size() - stream.avail_out;
     progress.add(room.size() - stream.avail_out);
 
-    if (plain.size_ > most_unzipped(size_)) {
-      throw Failure(concat({"the gzip expands past its limit of ", size_text(most_unzipped(size_)),
-                            "; if you trust it, unzip it first, or pipe it in from gzip -dc and "
-                            "give - as the file"}));
+    if (plain.size_ > limit) {
+      throw Failure(
+          concat({"the gzip expands past the limit of ", size_text(static_cast<std::size_t>(limit)),
+                  "; raise that with --max-unzipped, or unzip the file first"}));
     }
     if (status == Z_OK) continue;
     if (status == Z_BUF_ERROR) throw Failure("the gzip is cut off");

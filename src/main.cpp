@@ -19,7 +19,6 @@ constexpr int kMisused = 2;
 
 constexpr const char* kAboutInput =
     "FILE may be binary, framed or protobuf text, gzipped or not; - is standard input.\n"
-    "A gzip may expand to 50 times its size, but always to 256 MiB and never past 4 GiB.\n"
     "Exit status: 0 for success, 1 for a bad file or a failed write, 2 for a bad command line.";
 
 class CommandLine {
@@ -64,14 +63,20 @@ class CommandLine {
     return *app_.add_subcommand(name, purpose)->footer(footer(examples));
   }
 
-  static void add_type(CLI::App& command, std::string& type) {
-    command.add_option("--type", type, "The message type, if the content does not tell")
+  static void add_read_options(CLI::App& command, ReadOptions& options) {
+    command.add_option("--type", options.type, "The message type, if the content does not tell")
         ->type_name("TYPE");
+    command
+        .add_option("--max-unzipped", options.max_unzipped,
+                    "The most that a gzip may expand to; by default " +
+                        std::to_string(kDefaultMaxUnzipped >> 30) + "GiB")
+        ->transform(CLI::AsSizeValue(/*kb_is_1000=*/true).description(""))
+        ->type_name("SIZE");
   }
 
   void add_source(CLI::App& command) {
     command.add_option("FILE", convert_.source.path, "The file to read")->type_name("")->required();
-    add_type(command, convert_.source.type);
+    add_read_options(command, convert_.source.options);
   }
 
   void add_content_options(CLI::App& command) {
@@ -90,7 +95,7 @@ class CommandLine {
                                     "  xlawire info dump/*.pb\n"
                                     "  xlawire info --json module.pb | jq .instructions\n");
     command.add_option("FILE", info_.paths, "The files to read")->type_name("")->required();
-    add_type(command, info_.type);
+    add_read_options(command, info_.reading);
     command.add_flag("--json", info_.json,
                      "One line of JSON for each file, with nothing shortened");
     command.callback([this] { status_ = info(info_) ? 0 : kFailed; });

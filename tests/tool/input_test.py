@@ -13,6 +13,7 @@ from harness import (
     TINY,
     ToolTest,
     field,
+    head,
     real_files,
     shape,
 )
@@ -235,9 +236,19 @@ class Faults(ToolTest):
         self.refused("gzip is corrupt", "info", self.file(zipped[:-8] + bytes(8)))
         self.refused("gzip is corrupt", "info", self.file(zipped + b"tail"))
 
-    def test_a_gzip_bomb_is_refused(self):
-        bomb = gzip.compress(bytes(1 << 24)) * 200
-        self.refused("limit of 256.0 MiB.*gzip -dc", "info", self.file(bomb))
+    def test_only_the_size_of_a_gzip_is_limited(self):
+        size = 20 << 24
+        start = field(1, shape(F32, size // 4)) + head(8, size)
+        zeros = self.file(gzip.compress(start) + gzip.compress(bytes(1 << 24)) * 20)
+        self.assertEqual(self.info(zeros)["bytes"], len(start) + size)
+        for command in [["info"], ["print"], ["convert", "-o", "-"], ["tensors", "-o", "."]]:
+            self.refused(
+                "limit of 2.0 MiB.*--max-unzipped", *command, zeros, "--max-unzipped", "2MiB"
+            )
+        tiny, size = self.file(gzip.compress(TINY.read_bytes())), TINY.stat().st_size
+        self.assertEqual(self.info(tiny, "--max-unzipped", str(size))["bytes"], size)
+        self.refused("limit", "info", tiny, "--max-unzipped", str(size - 1))
+        self.refused("max-unzipped", "info", tiny, "--max-unzipped", "much", status=2)
 
     def test_deep_nesting_is_refused(self):
         nested = b""
