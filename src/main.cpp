@@ -2,10 +2,12 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <algorithm>
 #include <exception>
 #include <iostream>
 #include <new>
 #include <string>
+#include <vector>
 
 #include "commands.hpp"
 #include "output.hpp"
@@ -20,6 +22,13 @@ constexpr int kMisused = 2;
 constexpr const char* kAboutInput =
     "FILE may be binary, framed or protobuf text, gzipped or not; - is standard input.\n"
     "Exit status: 0 for success, 1 for a bad file or a failed write, 2 for a bad command line.";
+
+// Where several values may stand, CLI11 reads `[a,b]` as two, and has no setting against that. So
+// such a word passes through it with a zero at its end, which no real argument can hold.
+void shield_brackets(std::string& word) {
+  if (word.starts_with('[')) word += '\0';
+}
+void unshield_brackets(std::string& word) { std::erase(word, '\0'); }
 
 class CommandLine {
  public:
@@ -41,9 +50,13 @@ class CommandLine {
                "  xlawire tensors snapshot.pb -o arrays\n"));
   }
 
-  int run(int count, char** arguments) {
+  int run(std::vector<std::string> words) {
+    if (!words.empty()) check_subcommand(words[0]);
+    if (!words.empty() && words[0] == "info") std::ranges::for_each(words, shield_brackets);
+    // CLI11 takes them from the back.
+    std::ranges::reverse(words);
     try {
-      app_.parse(count, arguments);
+      app_.parse(words);
     } catch (const CLI::ParseError& error) {
       const bool wanted_help = app_.exit(error) == 0;
       if (!std::cout.flush()) throw system_failure("standard output");
@@ -55,6 +68,16 @@ class CommandLine {
   }
 
  private:
+  void check_subcommand(const std::string& word) const {
+    if (word.starts_with('-')) return;
+    std::string names;
+    for (const CLI::App* command : app_.get_subcommands({})) {
+      if (command->get_name() == word) return;
+      names += concat({names.empty() ? "" : ", ", command->get_name()});
+    }
+    throw Misuse(concat({"unknown subcommand '", word, "'; the subcommands are ", names}));
+  }
+
   static std::string footer(const std::string& examples) {
     return "Examples:\n" + examples + "\n" + kAboutInput;
   }
@@ -98,7 +121,11 @@ class CommandLine {
     add_read_options(command, info_.reading);
     command.add_flag("--json", info_.json,
                      "One line of JSON for each file, with nothing shortened");
-    command.callback([this] { status_ = info(info_) ? 0 : kFailed; });
+    command.callback([this] {
+      std::ranges::for_each(info_.paths, unshield_brackets);
+      unshield_brackets(info_.reading.type);
+      status_ = info(info_) ? 0 : kFailed;
+    });
   }
 
   void add_print() {
@@ -179,7 +206,7 @@ int main(int count, char** arguments) {
   using namespace xlawire::tool;
   handle_signals();
   try {
-    return CommandLine().run(count, arguments);
+    return CommandLine().run({arguments + std::min(count, 1), arguments + count});
   } catch (const Misuse& misuse) {
     say(misuse.what());
     return kMisused;

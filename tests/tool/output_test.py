@@ -1,6 +1,7 @@
 """How the command treats its outputs, and its command line."""
 
 import gzip
+import json
 import os
 import pty
 import resource
@@ -159,9 +160,20 @@ class CommandLine(ToolTest):
                 b"Examples:\n  xlawire " + "".join(command).encode(), self.ok(*command, "--help")
             )
 
+    def test_an_unknown_subcommand_is_called_one(self):
+        for arguments in [["frob"], ["frob", TINY, "-o", "x"], ["frob", "info"]]:
+            self.refused("unknown subcommand 'frob'.* info, print", *arguments, status=2)
+
+    def test_brackets_are_part_of_a_name(self):
+        names = ["[a,b]", "[a]", "[]", "a,b"]
+        for name in names:
+            self.ok("convert", TINY, "-o", name)
+            self.assertEqual(self.binary(name), TINY.read_bytes())
+        lines = self.ok("info", "--json", *names).splitlines()
+        self.assertEqual([json.loads(line)["file"] for line in lines], names)
+
     def test_misuse(self):
         for arguments in [
-            ["frob"],
             ["info"],
             ["convert", TINY],
             ["tensors", TINY],
