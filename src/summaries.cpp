@@ -50,15 +50,18 @@ void add_instructions(std::span<const HloComputationProto> computations, Report&
 }
 
 void add(const HloModuleProto& module, Report& report) {
-  const auto entry = std::ranges::find_if(module.computations, [&](const auto& computation) {
-    return module.entry_computation_name.empty()
-               ? computation.id == module.entry_computation_id
-               : computation.name == module.entry_computation_name;
-  });
-  const bool has_entry = entry != module.computations.end();
+  // XLA goes by the id, and ignores the name.
+  const auto& all = module.computations;
+  const auto entry = std::ranges::find(all, module.entry_computation_id, &HloComputationProto::id);
+  const bool has_entry = entry != all.end();
+  const String& named = module.entry_computation_name;
   report.add("name", module.name.view());
-  report.add("entry", (has_entry ? entry->name : module.entry_computation_name).view());
-  if (!has_entry) report.add("warning", "the entry computation is missing; is the file cut off?");
+  report.add("entry", (has_entry ? entry->name : named).view());
+  if (!has_entry) {
+    report.add("warning", "no computation has the entry's id; is the file cut off?");
+  } else if (!named.empty() && named != entry->name) {
+    report.add("warning", "the entry's id and name disagree; is the file edited or cut off?");
+  }
   const auto& signature =
       has_entry && !module.host_program_shape ? entry->program_shape : module.host_program_shape;
   if (signature) report.add("signature", signature_cell(*signature));
@@ -167,11 +170,14 @@ void add(const MemoryUsageReportProto& usage, Report& report) {
   }
   report.add("allocations", entries.size());
   report.add("allocated_bytes", Cell::bytes(bytes));
-  report.add_table("largest_allocations", {"bytes", "first_value"});
+  // All temporary values share one allocation, and XLA lists them in no particular order.
+  report.add_table("largest_allocations", {"bytes", "values", "content"});
   for (const std::size_t i : ranking(sizes)) {
     const Repeated<String>& values = entries[i]->defining_positions;
-    report.add_row(
-        {Cell::bytes(size_of(entries[i]->size)), values.empty() ? "" : values[0].view()});
+    Cell content(
+        detail::joined(values.size(), ", ", [&](std::size_t k) { return values[k].view(); }));
+    if (values.size() > 1) content.text = "(shared)";
+    report.add_row({Cell::bytes(size_of(entries[i]->size)), values.size(), content});
   }
 }
 

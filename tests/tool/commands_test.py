@@ -41,6 +41,35 @@ class Info(ToolTest):
         self.assertEqual(info["opcodes"][0], {"count": 3, "opcode": "parameter"})
         self.assertRegex(self.ok("info", TINY).decode(), r"instructions: +10\n")
 
+    def test_the_entry_is_found_by_id(self):
+        def module(entry_id):
+            return self.file(
+                f"""entry_computation_name: "a" entry_computation_id: {entry_id}
+                computations {{ name: "a" id: 1 program_shape {{ result {{ element_type: F32 }} }} }}
+                computations {{ name: "b" id: 2 program_shape {{ result {{ element_type: S32 }} }} }}"""
+            )
+
+        self.assertNotIn("warning", self.info(module(1)))
+        info = self.info(module(2))
+        self.assertEqual((info["entry"], info["signature"]), ("b", "() -> s32[]"))
+        self.assertIn("id and name disagree", info["warning"])
+        self.assertIn("no computation has the entry's id", self.info(module(3))["warning"])
+
+    def test_a_shared_allocation_is_not_named_after_one_value(self):
+        report = self.file(
+            """memory_space_allocation_entries {
+            allocation_entries { size: 8 defining_positions: "x.1" }
+            allocation_entries { size: 64 defining_positions: ["dot.2", "add.3"] } }"""
+        )
+        self.assertEqual(
+            self.info(report)["largest_allocations"],
+            [
+                {"bytes": 64, "values": 2, "content": "dot.2, add.3"},
+                {"bytes": 8, "values": 1, "content": "x.1"},
+            ],
+        )
+        self.assertRegex(self.ok("info", report).decode(), r"64 B +2 +\(shared\)\n +8 B +1 +x.1\n")
+
     def test_arguments_and_results(self):
         info = self.info(ELEMENT_TYPES)
         self.assertEqual(info["arguments"][28], {"index": 28, "shape": "f32[3,5]{0,1}"})
