@@ -14,6 +14,7 @@ add_executable(xlawire_tool
   report.cpp
   schema_diff.cpp
   selection.cpp
+  strip.cpp
   summaries.cpp
   survey.cpp
   tensors.cpp

@@ -9,6 +9,7 @@
 #include "framed_decoders.hpp"
 #include "output.hpp"
 #include "selection.hpp"
+#include "strip.hpp"
 #include "xlawire/text/json.hpp"
 #include "xlawire/text/text.hpp"
 
@@ -27,13 +28,6 @@ Syntax syntax_for_name(std::string_view path) {
   return path.ends_with(".json") ? Syntax::kJson : Syntax::kBinary;
 }
 
-bool is_metadata(const Schema& parent, const FieldSchema& field) {
-  if (field.child != nullptr) {
-    return field.child->name == "OpMetadata" || field.child->name == "StackFrameIndexProto";
-  }
-  return field.name == "id" && parent.name == "HloModuleProto";
-}
-
 class Converter {
  public:
   explicit Converter(const ConvertOptions& options)
@@ -50,10 +44,11 @@ class Converter {
     if (!options_.drop_unknown) document_.refuse_unknown_names("--drop-unknown to drop it");
     Encoded message = document_.message();
     if (document_.form() == Form::kFramed) unframe(message);
-    const Selection part = document_.naming_failures([&] { return select(message, path_); });
+    const Selection part = document_.naming_failures(
+        [&] { return select(message, path_, [this](Selection& selected) { clean(selected); }); });
 
     std::string storage;
-    const ByteSpan bytes = filtered(part.message, storage);
+    const ByteSpan bytes = part.message.joined(storage);
     const Schema& type = *part.message.type;
     const Survey found = check_losses(type, bytes);
     const Decoded decoded = document_.naming_failures([&] { return Decoded(type, bytes); });
@@ -89,13 +84,12 @@ class Converter {
     note_ = "the output is framed too, since XLA reads no bare message of 2 GiB";
   }
 
-  ByteSpan filtered(const Encoded& message, std::string& storage) const {
-    if (!options_.drop_unknown && !options_.strip_metadata) return message.joined(storage);
-    storage = message.filtered([&](const Schema& parent, const FieldSchema* field) {
-      if (field == nullptr) return !options_.drop_unknown;
-      return !options_.strip_metadata || !is_metadata(parent, *field);
-    });
-    return detail::byte_span(storage);
+  void clean(Selection& part) const {
+    if (options_.drop_unknown) {
+      part.replace(part.message.filtered(
+          [](const Schema& /*parent*/, const FieldSchema* field) { return field != nullptr; }));
+    }
+    if (options_.strip_metadata) part.replace(without_metadata(part.message));
   }
 
   [[nodiscard]] Survey check_losses(const Schema& type, ByteSpan bytes) const {

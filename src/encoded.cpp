@@ -2,32 +2,8 @@
 
 #include <array>
 
-#include "xlawire/codec/limits.hpp"
-
 namespace xlawire::tool {
 namespace {
-
-struct Token {
-  std::uint32_t tag;
-  ByteSpan whole;
-  ByteSpan payload;
-
-  [[nodiscard]] bool is_delimited() const {
-    return detail::wire_type_of(tag) == WireType::kLengthDelimited;
-  }
-};
-
-void for_each_token(ByteSpan message, const auto& visit) {
-  const Byte* end = message.data() + message.size();
-  detail::WireField field;
-  for (const Byte *p = message.data(), *start = p;
-       p != end && !detail::failed(detail::read_field(p, end, field, Limits().max_depth));
-       start = p) {
-    Token token{field.tag, {start, p}, {}};
-    if (token.is_delimited()) token.payload = token.whole.last(field.value);
-    visit(token);
-  }
-}
 
 void append_filtered(std::string& out, const Schema& type, ByteSpan message,
                      const FieldFilter& keep) {
@@ -38,15 +14,17 @@ void append_filtered(std::string& out, const Schema& type, ByteSpan message,
       out += chars(token.whole);
       return;
     }
-    const std::size_t start = out.size();
-    append_filtered(out, *field->child, token.payload, keep);
-    std::array<Byte, detail::kMaxTokenSize> head{};
-    const Byte* end = detail::write_token(head.data(), token.tag, out.size() - start);
-    out.insert(start, chars({head.data(), end}));
+    append_nested(out, token.tag,
+                  [&] { append_filtered(out, *field->child, token.payload, keep); });
   });
 }
 
 }  // namespace
+
+std::string spell_token(std::uint32_t tag, std::uint64_t value) {
+  std::array<Byte, detail::kMaxTokenSize> bytes{};
+  return std::string(chars({bytes.data(), detail::write_token(bytes.data(), tag, value)}));
+}
 
 const FieldSchema* field_of(const Schema& type, std::uint32_t tag) {
   const FieldSchema* field = type.find(detail::number_of(tag));
@@ -90,6 +68,11 @@ std::string Encoded::without_elements() const {
     return &parent != literal ||
            (field != nullptr && (field->child != nullptr || field->name == "dynamic_sizes"));
   });
+}
+
+std::string Encoded::normalised() const {
+  std::string storage;
+  return encoding_of(Decoded(*type, joined(storage)).ref());
 }
 
 ByteSpan Encoded::joined(std::string& storage) const {

@@ -2,13 +2,52 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <vector>
 
 #include "types.hpp"
+#include "xlawire/codec/limits.hpp"
+#include "xlawire/wire/field.hpp"
 
 namespace xlawire::tool {
+
+/// One occurrence of a field.
+struct Token {
+  std::uint32_t tag;
+  /// The number, or the length of the payload.
+  std::uint64_t value;
+  ByteSpan whole;
+  ByteSpan payload;
+
+  [[nodiscard]] bool is_delimited() const {
+    return detail::wire_type_of(tag) == WireType::kLengthDelimited;
+  }
+};
+
+/// Stops at the first fault, if there is one.
+void for_each_token(ByteSpan message, const auto& visit) {
+  const Byte* end = message.data() + message.size();
+  detail::WireField field;
+  for (const Byte *p = message.data(), *start = p;
+       p != end && !detail::failed(detail::read_field(p, end, field, Limits().max_depth));
+       start = p) {
+    Token token{field.tag, field.value, {start, p}, {}};
+    if (token.is_delimited()) token.payload = token.whole.last(field.value);
+    visit(token);
+  }
+}
+
+/// The bytes of a tag, and of the number or length that follows it.
+std::string spell_token(std::uint32_t tag, std::uint64_t value);
+
+/// Appends a field whose payload is what `append_payload()` appends.
+void append_nested(std::string& out, std::uint32_t tag, const auto& append_payload) {
+  const std::size_t start = out.size();
+  append_payload();
+  out.insert(start, spell_token(tag, out.size() - start));
+}
 
 /// Whether a field is to stay. `field` is null for an unknown one.
 using FieldFilter = std::function<bool(const Schema& parent, const FieldSchema* field)>;
@@ -33,6 +72,9 @@ struct Encoded {
 
   /// A copy whose literals have shapes and no elements.
   [[nodiscard]] std::string without_elements() const;
+
+  /// A copy in the deterministic encoding, in which all that protobuf merges has been merged.
+  [[nodiscard]] std::string normalised() const;
 
   /// The bytes in one piece, which `storage` holds if there were several.
   [[nodiscard]] ByteSpan joined(std::string& storage) const;

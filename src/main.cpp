@@ -106,7 +106,7 @@ class CommandLine {
     command.add_option("--field", convert_.field, "Only this part, such as computations[0].name")
         ->type_name("PATH");
     command.add_flag("--strip-metadata", convert_.strip_metadata,
-                     "Drop op metadata, stack frames and the module's id");
+                     "Drop op metadata, stack frames and the module's ids");
     command.add_flag("--drop-unknown", convert_.drop_unknown,
                      "Drop unknown fields, which JSON cannot carry");
     command.add_flag("--drop-nan-payloads", convert_.drop_nan_payloads,

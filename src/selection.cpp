@@ -20,7 +20,17 @@ const FieldSchema& field_named(const Schema& type, const std::string& name) {
   throw Failure(concat({name_of(type), " has no field '", name, "'", names}));
 }
 
+bool has_payload_table(const Encoded& message) {
+  return message.type->name == "HloModuleProto" &&
+         !message.payloads(*message.type->find("payloads")).empty();
+}
+
 }  // namespace
+
+void Selection::replace(std::string bytes) {
+  storage = std::make_unique<const std::string>(std::move(bytes));
+  message.pieces = {detail::byte_span(*storage)};
+}
 
 std::vector<PathStep> parse_path(std::string_view path) {
   std::vector<PathStep> steps;
@@ -48,9 +58,15 @@ void check_index(std::string_view field, std::size_t index, std::size_t count) {
                         count == 1 ? "is " : "are ", std::to_string(count)}));
 }
 
-Selection select(Encoded root, const std::vector<PathStep>& path) {
+Selection select(Encoded root, const std::vector<PathStep>& path,
+                 const std::function<void(Selection&)>& edit) {
   Selection part{std::move(root)};
+  bool is_edited = false;
   for (const PathStep& step : path) {
+    if (!is_edited && has_payload_table(part.message)) {
+      edit(part);
+      is_edited = true;
+    }
     const FieldSchema& field = field_named(*part.message.type, step.name);
     const bool is_last = &step == &path.back();
     const bool has_index = step.index != FieldRef::kAll;
@@ -70,17 +86,13 @@ Selection select(Encoded root, const std::vector<PathStep>& path) {
     }
     // The parent settles which case of a oneof holds, and which entries a map has.
     const bool is_contested = field.is_map() || field.entry.label() == detail::Label::kCase;
-    if (is_contested) {
-      std::string joined;
-      const Decoded parent(*part.message.type, part.message.joined(joined));
-      part.message.pieces = {
-          detail::byte_span(part.storage.emplace_back(encoding_of(parent.ref())))};
-    }
+    if (is_contested) part.replace(part.message.normalised());
     std::vector<Encoded> children = part.message.children(field);
     check_index(step.name, step.index, children.size());
     if (children.empty()) throw Failure(step.name + " is not set");
     part.message = std::move(children[has_index ? step.index : 0]);
   }
+  if (!is_edited) edit(part);
   return part;
 }
 

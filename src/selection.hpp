@@ -2,7 +2,8 @@
 #pragma once
 
 #include <cstddef>
-#include <list>
+#include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,12 +26,17 @@ struct Selection {
   /// Null unless the part is a number, a string, a whole repeated field or a map's entry.
   const FieldSchema* field = nullptr;
   std::size_t index = FieldRef::kAll;
-  /// What `message` borrows from, besides the input.
-  std::list<std::string> storage{};
+  /// What `message` borrows from, if not from the input.
+  std::unique_ptr<const std::string> storage{};
+
+  /// Gives `message` other bytes.
+  void replace(std::string bytes);
 };
 
-/// Throws `Failure` if there is no such part.
-Selection select(Encoded root, const std::vector<PathStep>& path);
+/// Throws `Failure` if there is no such part. Calls `edit` once: on the part, or before that on a
+/// module with `payloads` that the path leads into, since the part may refer to those.
+Selection select(Encoded root, const std::vector<PathStep>& path,
+                 const std::function<void(Selection&)>& edit);
 
 /// Throws `Failure` unless `index` is `kAll` or below `count`.
 void check_index(std::string_view field, std::size_t index, std::size_t count);

@@ -179,7 +179,7 @@ class Convert(ToolTest):
     def test_stripping_makes_equal_functions_equal(self):
         def module(place):
             return self.file(
-                f"""name: "f" id: {place}
+                f"""name: "f" id: {place} pjrt_id: {place}
                 stack_frame_index {{ file_names: "{place}.py" }}
                 computations {{ id: 4 instructions {{ opcode: "add" id: 5
                     metadata {{ source_line: {place} }}
@@ -197,6 +197,44 @@ class Convert(ToolTest):
                 )
             ),
         )
+
+    def test_stripping_renumbers_the_payloads(self):
+        def module(payloads, *instructions):
+            lines = "".join(f'instructions {{ opcode: "add" {more} }}' for more in instructions)
+            return f"computations {{ {lines} }} payloads: {json.dumps(payloads)}"
+
+        config = lambda index: f"backend_config_payload {{ id: {index} }}"
+        source = lambda index: f"metadata {{ metadata_payload {{ id: {index} }} }}"
+        inline = 'backend_config_payload { value: "own" }'
+        before = module(
+            ["/a.py", "second", "/unused.py", "first", "/b.py"],
+            source(0) + config(3),
+            source(4) + config(1),
+            source(3) + config(3),
+            inline,
+        )
+        after = module(["first", "second"], config(0), config(1), config(0), inline)
+        for wrapping in ["%s", "hlo { hlo_module { %s } }"]:
+            self.assertEqual(
+                self.binary(self.file(wrapping % before), "--strip-metadata"),
+                self.binary(self.file(wrapping % after)),
+            )
+        for part in ["payloads", "payloads[1]", "computations[0].instructions[0]"]:
+            self.assertEqual(
+                self.ok("print", self.file(before), "--field", part, "--strip-metadata"),
+                self.ok("print", self.file(after), "--field", part),
+            )
+
+        for index in [1, -1]:
+            dangling = self.file(module(["only"], config(index)))
+            self.refused(rf"payloads\[{index}\]", "print", dangling, "--strip-metadata")
+        newer = self.file(self.binary(self.file(before)) + field(99, 1))
+        self.refused("renumbered.*--drop-unknown", "print", newer, "--strip-metadata")
+        self.assertEqual(
+            self.binary(newer, "--strip-metadata", "--drop-unknown"), self.binary(self.file(after))
+        )
+        unchanged = self.binary(self.file(after)) + field(99, 1)
+        self.assertEqual(self.binary(self.file(unchanged), "--strip-metadata"), unchanged)
 
     def test_unknown_fields_are_kept_or_refused(self):
         newer = TINY.read_bytes() + field(99, b"new")
