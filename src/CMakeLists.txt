@@ -19,7 +19,8 @@ add_executable(xlawire_tool
   survey.cpp
   tensors.cpp
   terminal.cpp
-  types.cpp)
+  types.cpp
+  unframe.cpp)
 set_target_properties(xlawire_tool PROPERTIES OUTPUT_NAME xlawire)
 target_link_libraries(xlawire_tool PRIVATE xlawire::xlawire xlawire_warnings CLI11::CLI11 ZLIB::ZLIB)
 

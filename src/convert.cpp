@@ -10,6 +10,7 @@
 #include "output.hpp"
 #include "selection.hpp"
 #include "strip.hpp"
+#include "unframe.hpp"
 #include "xlawire/text/json.hpp"
 #include "xlawire/text/text.hpp"
 
@@ -43,7 +44,7 @@ class Converter {
     }
     if (!options_.drop_unknown) document_.refuse_unknown_names("--drop-unknown to drop it");
     Encoded message = document_.message();
-    if (document_.form() == Form::kFramed) unframe(message);
+    if (document_.form() == Form::kFramed) add_arguments(message);
     const Selection part = document_.naming_failures(
         [&] { return select(message, path_, [this](Selection& selected) { clean(selected); }); });
 
@@ -65,16 +66,16 @@ class Converter {
 
  private:
   // Puts the arguments into the message if they are wanted, unless XLA could then not read it.
-  void unframe(Encoded& message) {
+  void add_arguments(Encoded& message) {
     const ByteSpan file = document_.input().bytes();
-    FramedSnapshot framed = document_.value_of(view_framed(file));
+    // A file that is cut off is refused, whichever part is wanted.
+    document_.value_of(view_framed(file));
     if (!path_.empty() && path_[0].name != "partitions") return;
 
     const ByteSpan header = message.pieces[0];
     const bool may_stay_framed = path_.empty() && syntax_ == Syntax::kBinary;
     if (!may_stay_framed || file.size() <= kMostForXla) {
-      const auto snapshot = document_.value_of(to_snapshot(std::move(framed)));
-      unframed_ = encoding_of({*message.type, &snapshot});
+      unframed_ = document_.naming_failures([&] { return unframe(file, path_); });
       if (!may_stay_framed || unframed_.size() <= kMostForXla) {
         message.pieces = {detail::byte_span(unframed_)};
         return;
@@ -129,16 +130,17 @@ class Converter {
     const auto check = [&](const Result<void, JsonError>& written) {
       if (written) return;
       const bool is_nan = written.error().code == JsonErrorCode::kNanPayload;
-      throw document_.failure(concat({written.error().message(), "; ",
-                                      is_nan ? "--drop-nan-payloads" : "--drop-unknown",
-                                      " allows the loss, and text format has none"}));
+      JsonError error = written.error();
+      // A selected element has lost its neighbours, and with them its index.
+      if (is_element_) error.path = options_.field;
+      throw document_.failure(
+          concat({error.message(), "; ", is_nan ? "--drop-nan-payloads" : "--drop-unknown",
+                  " allows the loss, and text format has none"}));
     };
-    // What has gone down a pipe cannot be taken back, so hold it until all is known to be well.
-    std::string held;
-    check(write_json(
-        part, [&](std::string_view chunk) { is_saved_ ? write(chunk) : void(held += chunk); },
-        options));
-    write(held += '\n');
+    // What has gone down a pipe cannot be taken back, so a first pass looks for faults.
+    if (!is_saved_) check(write_json(part, [](std::string_view /*chunk*/) {}, options));
+    check(write_json(part, [this](std::string_view chunk) { write(chunk); }, options));
+    write("\n");
   }
 
   void write_readable(const auto& part) {
@@ -157,6 +159,7 @@ class Converter {
       throw document_.failure(
           concat({field.name, " is not a single message, so it goes only to text or JSON"}));
     }
+    is_element_ = part.index != FieldRef::kAll && !field.is_map();
     write_readable(FieldRef{parent, field, part.index});
   }
 
@@ -166,6 +169,7 @@ class Converter {
   Document document_;
   Output output_;
   bool is_saved_ = output_.is_file();
+  bool is_element_ = false;
   std::optional<Progress> progress_{std::in_place, "writing"};
   std::string unframed_;
   std::optional<ByteSpan> framed_arguments_;

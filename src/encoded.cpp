@@ -56,6 +56,24 @@ std::vector<Encoded> Encoded::children(const FieldSchema& field) const {
   return found;
 }
 
+Encoded Encoded::only(const FieldSchema& field) const {
+  Encoded part{type, {}};
+  std::vector<ByteSpan>& kept = part.pieces;
+  for (const ByteSpan piece : pieces) {
+    for_each_token(piece, [&](const Token& token) {
+      const FieldSchema* found = field_of(*type, token.tag);
+      if (found == nullptr || found->member != field.member) return;
+      // Neighbours make one piece, which `joined` need not copy.
+      if (!kept.empty() && kept.back().data() + kept.back().size() == token.whole.data()) {
+        kept.back() = {kept.back().data(), kept.back().size() + token.whole.size()};
+      } else {
+        kept.push_back(token.whole);
+      }
+    });
+  }
+  return part;
+}
+
 std::string Encoded::filtered(const FieldFilter& keep) const {
   std::string out;
   for (const ByteSpan piece : pieces) append_filtered(out, *type, piece, keep);

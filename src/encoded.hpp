@@ -67,6 +67,9 @@ struct Encoded {
   /// The elements of a repeated message field; of a single one, the message if it is set.
   [[nodiscard]] std::vector<Encoded> children(const FieldSchema& field) const;
 
+  /// The same message with only one field, and the other cases of its oneof. Copies nothing.
+  [[nodiscard]] Encoded only(const FieldSchema& field) const;
+
   /// A copy with only the fields, at any depth, that `keep` accepts.
   [[nodiscard]] std::string filtered(const FieldFilter& keep) const;
 

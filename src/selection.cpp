@@ -20,6 +20,54 @@ const FieldSchema& field_named(const Schema& type, const std::string& name) {
   throw Failure(concat({name_of(type), " has no field '", name, "'", names}));
 }
 
+/// Takes the first of some packed numbers.
+ByteSpan take_number(FieldType type, ByteSpan& packed) {
+  constexpr Byte kMoreFollows = 0x80;
+  std::size_t size = detail::is_varint(type) ? 1 : detail::width_of(type);
+  while (detail::is_varint(type) && packed[size - 1] >= kMoreFollows) ++size;
+  return std::exchange(packed, packed.subspan(size)).first(size);
+}
+
+/// The encoding of a message that has just one element of a repeated number or string.
+std::string only_element(const Encoded& message, const FieldSchema& field, std::size_t index) {
+  const FieldType type = field.type();
+  std::string element;
+  std::size_t count = 0;
+  const auto visit = [&](const Token& token) {
+    if (!token.is_delimited() || !detail::is_number(type)) {
+      if (count++ == index) element = chars(token.whole);
+      return;
+    }
+    ByteSpan rest = token.payload;
+    if (!detail::is_varint(type) && count <= index) {
+      const std::size_t skipped = std::min(index - count, rest.size() / detail::width_of(type));
+      rest = rest.subspan(skipped * detail::width_of(type));
+      count += skipped;
+    }
+    while (!rest.empty() && count <= index) {
+      const ByteSpan number = take_number(type, rest);
+      if (count++ == index)
+        element = concat({spell_token(token.tag, number.size()), chars(number)});
+    }
+  };
+  for (const ByteSpan piece : message.only(field).pieces) for_each_token(piece, visit);
+  check_index(field.name, index, count);
+  return element;
+}
+
+/// Drops all that a field, or one element of it, does not need.
+void narrow(Selection& part, const FieldSchema& field, std::size_t index) {
+  part.field = &field;
+  // The entries of a map have their order only once they are decoded.
+  if (index == FieldRef::kAll || field.is_map()) {
+    part.message = part.message.only(field);
+    part.index = index;
+  } else {
+    part.replace(only_element(part.message, field, index));
+    part.index = 0;
+  }
+}
+
 bool has_payload_table(const Encoded& message) {
   return message.type->name == "HloModuleProto" &&
          !message.payloads(*message.type->find("payloads")).empty();
@@ -80,13 +128,12 @@ Selection select(Encoded root, const std::vector<PathStep>& path,
       throw Failure(concat({"leave out '.", step.name, "' to see the map's entry"}));
     }
     if (!is_one_message || (field.is_map() && is_last)) {
-      part.field = &field;
-      part.index = step.index;
+      narrow(part, field, step.index);
       break;
     }
     // The parent settles which case of a oneof holds, and which entries a map has.
     const bool is_contested = field.is_map() || field.entry.label() == detail::Label::kCase;
-    if (is_contested) part.replace(part.message.normalised());
+    if (is_contested) part.replace(part.message.only(field).normalised());
     std::vector<Encoded> children = part.message.children(field);
     check_index(step.name, step.index, children.size());
     if (children.empty()) throw Failure(step.name + " is not set");

@@ -21,10 +21,11 @@ struct PathStep {
 std::vector<PathStep> parse_path(std::string_view path);
 
 struct Selection {
-  /// The message that is selected; with `field`, the one that has it.
+  /// The message that is selected; with `field`, one that has only the part.
   Encoded message;
   /// Null unless the part is a number, a string, a whole repeated field or a map's entry.
   const FieldSchema* field = nullptr;
+  /// Counts in `message`, which may lack the elements before it.
   std::size_t index = FieldRef::kAll;
   /// What `message` borrows from, if not from the input.
   std::unique_ptr<const std::string> storage{};

@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import struct
 import subprocess
 import tempfile
@@ -65,6 +66,11 @@ def framed_header(module, partitions):
     inputs = (b"".join(field(2, field(2, size)) for size in sizes) for sizes in partitions)
     header = field(1, module) + b"".join(field(2, partition) for partition in inputs)
     return varint(len(header)) + header
+
+
+def heap_limit(size):
+    """A `preexec_fn`. The pages of a mapped file do not count for the limit."""
+    return lambda: resource.setrlimit(resource.RLIMIT_DATA, (size, size))
 
 
 def protoc(action, kind, data):

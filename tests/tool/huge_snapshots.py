@@ -1,7 +1,7 @@
-"""Checks the memory that `info` and `tensors` need for snapshots of 4 GiB. Needs 9 GiB of disk."""
+"""Checks the memory that the command needs for snapshots of 4 GiB. Needs 9 GiB of disk."""
 
+import json
 import os
-import resource
 import shutil
 import subprocess
 import time
@@ -17,6 +17,7 @@ from harness import (
     field,
     framed_header,
     head,
+    heap_limit,
     shape,
     shape_frame,
     varint,
@@ -37,14 +38,13 @@ def write_elements(file, element):
 
 class HugeSnapshots(ToolTest):
     def measured(self, most_allocated, *arguments):
-        """Fails if the heap passes the limit, which the pages of a mapped file do not count for."""
-
-        def set_limit():
-            resource.setrlimit(resource.RLIMIT_DATA, (most_allocated, most_allocated))
-
+        """Fails if the heap passes the limit."""
         start = time.monotonic()
         process = subprocess.Popen(
-            [XLAWIRE, *arguments], cwd=self.folder, preexec_fn=set_limit, stdout=subprocess.DEVNULL
+            [XLAWIRE, *arguments],
+            cwd=self.folder,
+            preexec_fn=heap_limit(most_allocated),
+            stdout=subprocess.DEVNULL,
         )
         _, process.returncode, usage = os.wait4(process.pid, 0)
         self.assertEqual(process.returncode, 0)
@@ -60,6 +60,13 @@ class HugeSnapshots(ToolTest):
         last = np.load(self.folder / "arrays" / last_name, mmap_mode="r")
         self.assertEqual((last.shape, last[0], last[-1]), ((COUNT,), last_value, last_value))
         shutil.rmtree(self.folder / "arrays")
+
+    def check_parts(self, parts):
+        for path, expected in parts.items():
+            arguments = ["print", "input", "--json", "--field", path]
+            self.assertEqual(
+                json.loads(self.ok(*arguments, preexec_fn=heap_limit(ALLOWANCE))), expected
+            )
 
     def test_bare(self):
         """Half are float arguments, and half are integers in one tuple."""
@@ -77,6 +84,14 @@ class HugeSnapshots(ToolTest):
             for i in range(TENSORS // 2):
                 file.write(member)
                 write_elements(file, varint(INTEGER + i))
+            file.write(field(4, b"cpu"))
+        self.check_parts(
+            {
+                "execution_platform": "cpu",
+                "arguments[7].shape.dimensions": [str(COUNT)],
+                f"result.tuple_literals[7].s32s[{COUNT - 1}]": INTEGER + 7,
+            }
+        )
         self.check(TENSOR_BYTES + ALLOWANCE, "result.7.npy", INTEGER + 7)
 
     def test_framed(self):
@@ -86,6 +101,12 @@ class HugeSnapshots(ToolTest):
             for i in range(TENSORS):
                 file.write(start)
                 write_elements(file, np.float32(i).tobytes())
+        self.check_parts(
+            {
+                "partitions[0].arguments[15].shape.dimensions": [str(COUNT)],
+                f"partitions[0].arguments[15].f32s[{COUNT - 1}]": 15,
+            }
+        )
         self.check(ALLOWANCE, "arg15.npy", 15)
 
         done = self.run_tool("convert", "input", "-o", "copy")
