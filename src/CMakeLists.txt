@@ -17,6 +17,7 @@ add_executable(xlawire_tool
   strip.cpp
   summaries.cpp
   survey.cpp
+  tensor_folder.cpp
   tensors.cpp
   terminal.cpp
   types.cpp

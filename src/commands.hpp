@@ -47,7 +47,14 @@ struct ConvertOptions {
 /// Also serves `print`, which converts to standard output.
 void convert(const ConvertOptions& options);
 
-void tensors(const Source& source, const std::string& folder);
+struct TensorsOptions {
+  Source source;
+  std::string folder;
+  /// Whether the tensors of an earlier run may go.
+  bool replace = false;
+};
+
+void tensors(const TensorsOptions& options);
 
 /// Prints what the structs lack of the `FileDescriptorSet` in a file.
 void schema_diff(const std::string& path);

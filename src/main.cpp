@@ -97,9 +97,9 @@ class CommandLine {
         ->type_name("SIZE");
   }
 
-  void add_source(CLI::App& command) {
-    command.add_option("FILE", convert_.source.path, "The file to read")->type_name("")->required();
-    add_read_options(command, convert_.source.options);
+  static void add_source(CLI::App& command, Source& source) {
+    command.add_option("FILE", source.path, "The file to read")->type_name("")->required();
+    add_read_options(command, source.options);
   }
 
   void add_content_options(CLI::App& command) {
@@ -133,7 +133,7 @@ class CommandLine {
         add_command("print", "Show a message, or a part of it, as text or JSON",
                     "  xlawire print module.pb | less\n"
                     "  xlawire print snapshot.pb --field 'arguments[0].shape' --json\n");
-    add_source(command);
+    add_source(command, convert_.source);
     command.add_flag("--json", as_json_, "JSON instead of protobuf text");
     add_content_options(command);
     command.callback([this] {
@@ -148,7 +148,7 @@ class CommandLine {
                     "  xlawire convert module.pb -o module.txt\n"
                     "  xlawire convert snapshot.pb --field hlo.hlo_module -o module.pb\n"
                     "  xlawire convert module.pb --strip-metadata -o - | sha256sum\n");
-    add_source(command);
+    add_source(command, convert_.source);
     command
         .add_option("-o,--output", convert_.output,
                     "The file to write, gzipped if named *.gz; - is standard output")
@@ -171,11 +171,14 @@ class CommandLine {
   void add_tensors() {
     CLI::App& command = add_command("tensors", "Write arguments and results as NumPy files",
                                     "  xlawire tensors snapshot.pb -o arrays\n");
-    add_source(command);
-    command.add_option("-o,--output", folder_, "The folder for arg0.npy, result.npy and so on")
+    add_source(command, tensors_.source);
+    command
+        .add_option("-o,--output", tensors_.folder, "The folder for arg0.npy, result.npy and so on")
         ->type_name("DIR")
         ->required();
-    command.callback([this] { tensors(convert_.source, folder_); });
+    command.add_flag("--replace", tensors_.replace,
+                     "Remove the tensors that DIR has from an earlier run");
+    command.callback([this] { tensors(tensors_); });
   }
 
   void add_schema_diff() {
@@ -193,8 +196,8 @@ class CommandLine {
   CLI::App app_{"Opens the protobuf files that XLA dumps.", "xlawire"};
   InfoOptions info_;
   ConvertOptions convert_;
+  TensorsOptions tensors_;
   std::string syntax_;
-  std::string folder_;
   bool as_json_ = false;
   int status_ = 0;
 };

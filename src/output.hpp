@@ -25,6 +25,7 @@ class Output {
   /// Removes what has not been committed.
   ~Output();
 
+  [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] bool is_terminal() const;
   [[nodiscard]] bool is_file() const { return !target_.empty(); }
 

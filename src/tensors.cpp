@@ -1,12 +1,12 @@
 // `xlawire tensors`.
-#include <filesystem>
-#include <list>
-#include <system_error>
+#include <string>
+#include <vector>
 
 #include "commands.hpp"
 #include "document.hpp"
 #include "framed_decoders.hpp"
 #include "output.hpp"
+#include "tensor_folder.hpp"
 #include "xlawire/tensor/npy.hpp"
 
 namespace xlawire::tool {
@@ -24,8 +24,8 @@ std::string member_name(const std::string& tuple, std::size_t index) {
 /// Holds one array in memory at a time, and none if its elements can be read where they lie.
 class TensorWriter {
  public:
-  TensorWriter(const Document& document, const std::string& folder)
-      : document_(document), folder_(folder) {}
+  TensorWriter(const Document& document, const TensorsOptions& options)
+      : document_(document), folder_(options.folder, options.replace) {}
 
   /// The literals of a message's own fields, and of its partitions.
   void add_message(const Encoded& message, std::size_t partition = 0, std::size_t partitions = 1) {
@@ -71,11 +71,11 @@ class TensorWriter {
 
   /// Makes all files appear, and returns a list of them.
   std::string commit() {
-    if (files_.empty()) {
+    if (!folder_.has_new_files()) {
       throw document_.failure(
           concat({"this ", name_of(*document_.message().type), " holds no arguments or results"}));
     }
-    for (Output& file : files_) file.commit();
+    folder_.commit();
     return listing_;
   }
 
@@ -100,13 +100,15 @@ class TensorWriter {
       }
       return;
     }
+    const Repeated<bool> unsized =
+        shapes.dynamic_sizes.empty() ? shapes.shape->is_dynamic_dimension : Repeated<bool>();
     const FieldSchema* elements = literal.type->find(to_string(type) + "s");
     if (elements != nullptr && !detail::is_varint(elements->type())) {
       if (const auto payloads = literal.payloads(*elements); payloads.size() == 1) {
         const auto array = ArrayView::make(*shapes.shape, payloads[0], Packing::kLittleEndian,
                                            shapes.dynamic_sizes);
         check(array, name);
-        return add_array(*array, name);
+        return add_array(*array, name, unsized);
       }
     }
     std::string joined;
@@ -114,15 +116,13 @@ class TensorWriter {
     document_.input().forget_pages();
     const auto array = view_array(*as<LiteralProto>(decoded.ref()));
     check(array, name);
-    add_array(*array, name);
+    add_array(*array, name, unsized);
   }
 
-  void add_array(const ArrayView& array, const std::string& name) {
-    if (std::error_code error; files_.empty() && (create_directories(folder_, error), error)) {
-      throw Failure(concat({folder_.native(), ": ", error.message()}));
-    }
-    const std::filesystem::path path = folder_ / (name + ".npy");
-    Output& file = files_.emplace_back(path.native());
+  // `unsized` marks the dimensions of which only a bound is known.
+  void add_array(const ArrayView& array, const std::string& name,
+                 const Repeated<bool>& unsized = {}) {
+    Output& file = folder_.add(name);
     const auto write = [&](std::string_view piece) {
       file.write(piece);
       progress_.add(piece.size());
@@ -130,20 +130,21 @@ class TensorWriter {
     check(write_npy(array, write), name);
     file.close();
     document_.input().forget_pages();
-    const ShapeProto shape{.element_type = array.element_type(), .dimensions = array.dimensions()};
-    listing_ += concat({printable(path.native()), "  ", to_string(shape), "\n"});
+    const ShapeProto shape{.element_type = array.element_type(),
+                           .dimensions = array.dimensions(),
+                           .is_dynamic_dimension = unsized};
+    listing_ += concat({printable(file.name()), "  ", to_string(shape), "\n"});
   }
 
   const Document& document_;
-  std::filesystem::path folder_;
-  std::list<Output> files_;
+  TensorFolder folder_;
   std::string listing_;
   Progress progress_{"writing"};
 };
 
-std::string write_tensors(const Document& document, const std::string& folder) {
+std::string write_tensors(const Document& document, const TensorsOptions& options) {
   document.refuse_unknown_names("convert --drop-unknown to drop it");
-  TensorWriter writer(document, folder);
+  TensorWriter writer(document, options);
   const Encoded message = document.message();
   if (message.type->name == "LiteralProto") {
     writer.add_literal(message, "literal");
@@ -158,8 +159,8 @@ std::string write_tensors(const Document& document, const std::string& folder) {
 
 }  // namespace
 
-void tensors(const Source& source, const std::string& folder) {
-  print(write_tensors(Document(source), folder));
+void tensors(const TensorsOptions& options) {
+  print(write_tensors(Document(options.source), options));
 }
 
 }  // namespace xlawire::tool

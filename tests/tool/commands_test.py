@@ -303,6 +303,16 @@ class Tensors(ToolTest):
             {name: array.tolist() for name, array in arrays.items()}, {"result.1.0": [[1], [3]]}
         )
 
+    def test_a_size_that_is_unknown_is_listed_as_a_bound(self):
+        for element_type, name, elements in [
+            (S32, "s32", field(4, bytes(3))),
+            (F32, "f32", field(8, bytes(12))),
+        ]:
+            literal = field(1, shape(element_type, 3) + field(6, b"\x01")) + elements
+            for sizes, listed in [(b"", "[<=3]"), (field(34, b"\x02"), "[2]")]:
+                listing = self.ok("tensors", self.file(literal + sizes), "-o", "out", "--replace")
+                self.assertEqual(listing.decode(), f"out/literal.npy  {name}{listed}\n")
+
     def test_partitions(self):
         arguments = [shape_frame(shape(S32, 1)) + struct.pack("<i", value) for value in (5, 6)]
         header = framed_header(TINY.read_bytes(), [[len(argument)] for argument in arguments])

@@ -10,7 +10,7 @@ import signal
 import subprocess
 import time
 
-from harness import CORPUS, FRAMED, TINY, XLAWIRE, ToolTest
+from harness import CORPUS, ELEMENT_TYPES, FRAMED, TINY, XLAWIRE, ToolTest
 
 
 def file_size_limit():
@@ -121,11 +121,47 @@ class Outputs(ToolTest):
     def test_an_interrupt_leaves_no_file(self):
         # The command waits at this pipe, with arg0 written.
         os.mkfifo(self.folder / "arg1.npy")
-        with subprocess.Popen([XLAWIRE, "tensors", FRAMED, "-o", self.folder]) as process:
+        with subprocess.Popen([XLAWIRE, "tensors", FRAMED, "-o", self.folder, "--replace"]) as process:
             while len(self.listing()) < 2 and process.poll() is None:
                 time.sleep(0.01)
             process.terminate()
         self.assertEqual((process.returncode, self.listing()), (-signal.SIGTERM, ["arg1.npy"]))
+
+
+class UsedFolders(ToolTest):
+    EARLIER = ["arg0.npy", "arg10.2.npy", "literal.npy", "partition1.arg0.npy", "result.1.0.npy"]
+    OTHERS = ["arg0.npy.bak", "args.npy", "my_result.npy", "notes.txt", "result.old.npy"]
+
+    def contents(self):
+        return {name: (self.folder / name).read_bytes() for name in self.listing()}
+
+    def test_each_earlier_tensor_is_noticed(self):
+        for name in self.EARLIER:
+            path = self.file(b"old", name)
+            self.refused(f"such as {name}.*--replace", "tensors", FRAMED, "-o", ".")
+            self.assertEqual(self.contents(), {name: b"old"})
+            path.unlink()
+
+    def test_replacing_leaves_no_earlier_tensor_and_all_other_files(self):
+        for name in self.OTHERS:
+            self.file(b"mine", name)
+        self.ok("tensors", FRAMED, "-o", ".")
+        fresh = self.contents()
+        self.assertEqual([name for name in fresh if fresh[name] == b"mine"], self.OTHERS)
+        self.ok("tensors", ELEMENT_TYPES, "-o", ".", "--replace")
+        for name in self.EARLIER:
+            self.file(b"old", name)
+        used = self.contents()
+        arguments = ["tensors", FRAMED, "-o", ".", "--replace"]
+        self.refused("File too large", *arguments, preexec_fn=file_size_limit)
+        self.assertEqual(self.contents(), used)
+        self.ok(*arguments)
+        self.assertEqual(self.contents(), fresh)
+
+    def test_a_link_is_not_written_through(self):
+        (self.folder / "arg0.npy").symlink_to(self.file(b"mine"))
+        self.refused("arg0.npy: a link", "tensors", FRAMED, "-o", ".", "--replace")
+        self.assertEqual(self.contents(), {"arg0.npy": b"mine", "input": b"mine"})
 
 
 class Terminal(ToolTest):
