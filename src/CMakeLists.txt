@@ -8,6 +8,7 @@ add_executable(xlawire_tool
   info.cpp
   input.cpp
   main.cpp
+  other_formats.cpp
   output.cpp
   proto_types.cpp
   recognise.cpp

@@ -90,7 +90,9 @@ class Converter {
       part.replace(part.message.filtered(
           [](const Schema& /*parent*/, const FieldSchema* field) { return field != nullptr; }));
     }
-    if (options_.strip_metadata) part.replace(without_metadata(part.message));
+    if (!options_.strip_metadata) return;
+    if (document_.survey().doubled) part.replace(part.message.normalised());
+    part.replace(without_metadata(part.message));
   }
 
   [[nodiscard]] Survey check_losses(const Schema& type, ByteSpan bytes) const {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "recognise.hpp"
+#include "other_formats.hpp"
 
 namespace xlawire::tool {
 namespace {
@@ -44,17 +44,20 @@ bool is_start_of_frame(ByteSpan bytes) {
 
 }  // namespace
 
-Document::Document(const Source& source) try
-    : Document(source, source.options.type.empty() ? nullptr : &type_named(source.options.type)) {
+Document::Document(const Source& source, UseTest is_of_use) try
+    : Document(source, is_of_use,
+               source.options.type.empty() ? nullptr : &type_named(source.options.type)) {
 } catch (const Failure& cause) {
   throw Failure(concat({name_of_path(source.path), ": ", cause.what()}));
 }
 
-Document::Document(const Source& source, const Schema* type)
+Document::Document(const Source& source, UseTest is_of_use, const Schema* type)
     : name_(name_of_path(source.path)),
+      is_of_use_(is_of_use),
       input_(source.path, source.options.max_unzipped),
       bytes_(input_.bytes()) {
   open(type);
+  check_merging(type != nullptr);
 }
 
 Failure Document::failure(std::string_view cause) const {
@@ -74,6 +77,7 @@ void Document::open(const Schema* type) {
   if (const auto header = framed_header(bytes_)) return open_framed(*header, type);
   const std::string_view content = chars(bytes_);
   refuse_other_formats(content);
+  if (type == nullptr) refuse_other_messages(bytes_);
   if (!looks_like_text(content) || !open_text(content, type)) open_binary(type);
 }
 
@@ -92,7 +96,7 @@ void Document::open_framed(ByteSpan header, const Schema* type) {
 bool Document::open_text(std::string_view text, const Schema* type) {
   ParsedText parsed = parse_text(text, type);
   if (parsed.sure == nullptr) {
-    if (!parsed.likely.empty()) throw ambiguity(parsed);
+    if (!parsed.likely.empty()) return open_text(text, &settle(parsed, /*is_text=*/true));
     if (type == nullptr) {
       if (binary_readings(bytes_).sure != nullptr) return false;
       throw Failure(parsed.error);
@@ -121,18 +125,49 @@ void Document::open_binary(const Schema* type) {
   if (type != nullptr) {
     survey_ = tool::survey(*type, bytes_);
     check_choice(*type);
-  } else if (const Readings readings = binary_readings(bytes_); readings.sure != nullptr) {
-    survey_ = tool::survey(*readings.sure, bytes_);
-  } else if (is_topology(chars(bytes_))) {
-    throw Failure("this is a PJRT topology, a message that xlawire does not have");
-  } else if (is_cut_off(bytes_) || (readings.likely.empty() && is_start_of_frame(bytes_))) {
-    throw Failure("the file is cut off, or is not a protobuf message");
-  } else if (readings.likely.empty()) {
-    throw Failure("the content is not that of an XLA message; if it is one, name it with --type");
   } else {
-    throw ambiguity(readings);
+    survey_ = tool::survey(binary_type(), bytes_);
   }
   if (survey_.error) throw Failure(fault());
+}
+
+const Schema& Document::binary_type() const {
+  const Readings readings = binary_readings(bytes_);
+  if (readings.sure != nullptr) return *readings.sure;
+  // `check_merging` refuses it, with counts from the whole file.
+  if (readings.merging != nullptr) return *readings.merging;
+  if (is_cut_off(bytes_) || (readings.likely.empty() && is_start_of_frame(bytes_))) {
+    throw Failure("the file is cut off, or is not a protobuf message");
+  }
+  if (readings.likely.empty()) {
+    throw Failure(
+        "the content is not that of any message that xlawire recognises; if you know its type, "
+        "name it with --type");
+  }
+  return settle(readings, /*is_text=*/false);
+}
+
+const Schema& Document::settle(const Readings& readings, bool is_text) const {
+  if (is_of_use_ == nullptr) throw ambiguity(readings);
+  std::vector<const Schema*> useful = readings.likely;
+  std::erase_if(useful, [&](const Schema* type) {
+    const std::string parsed = is_text ? parse_text(chars(bytes_), type).bytes : "";
+    return !is_of_use_({type, {is_text ? detail::byte_span(parsed) : bytes_}});
+  });
+  if (useful.size() != 1) throw ambiguity(readings);
+  return *useful[0];
+}
+
+// Protobuf defines the merge, so whoever names the type may want it.
+void Document::check_merging(bool is_type_named) const {
+  if (!survey_.doubled) return;
+  const auto& [message, field, count] = *survey_.doubled;
+  const std::string cause = concat({"'", field->name, "' occurs ", std::to_string(count),
+                                    " times, where one ", name_of(*message), " has it once"});
+  if (is_type_named) return note(cause + "; the values are merged");
+  throw Failure(
+      cause +
+      ": this is a list of messages, or several files joined, which xlawire does not take apart");
 }
 
 // Mere unknown fields get a note and no refusal: they may come from a newer XLA.
@@ -152,7 +187,12 @@ void Document::check_choice(const Schema& type) const {
 std::string Document::fault() const {
   if (survey_.error->code == ErrorCode::kTooDeep) return "messages nest more than 100 deep";
   const bool ends_early = survey_.error->code == ErrorCode::kTruncated && is_cut_off(bytes_);
-  return concat({ends_early ? "the file is cut off: " : "", survey_.error->message()});
+  std::string cause = survey_.error->message();
+  if (ends_early) return "the file is cut off: " + cause;
+  if (cause.find(".original_value.") == std::string::npos) return cause;
+  return cause +
+         "; the file may be sound, with original_value in the older form of TensorFlow 2.19, which "
+         "xlawire does not read";
 }
 
 }  // namespace xlawire::tool

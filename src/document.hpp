@@ -8,6 +8,7 @@
 #include "commands.hpp"
 #include "encoded.hpp"
 #include "input.hpp"
+#include "recognise.hpp"
 #include "survey.hpp"
 #include "terminal.hpp"
 
@@ -15,10 +16,14 @@ namespace xlawire::tool {
 
 enum class Form { kBinary, kText, kFramed };
 
+/// Whether a command could do its job with a message.
+using UseTest = bool (*)(const Encoded&);
+
 class Document {
  public:
-  /// Throws a `Failure` that names the cause, and the file.
-  explicit Document(const Source& source);
+  /// Throws a `Failure` that names the cause, and the file. Where the content fits several types,
+  /// and only one of those readings `is_of_use`, that one holds.
+  explicit Document(const Source& source, UseTest is_of_use = nullptr);
   Document(const Document&) = delete;
   Document& operator=(const Document&) = delete;
 
@@ -55,15 +60,19 @@ class Document {
   }
 
  private:
-  Document(const Source& source, const Schema* type);
+  Document(const Source& source, UseTest is_of_use, const Schema* type);
   void open(const Schema* type);
   void open_framed(ByteSpan header, const Schema* type);
   bool open_text(std::string_view text, const Schema* type);
   void open_binary(const Schema* type);
+  [[nodiscard]] const Schema& binary_type() const;
+  [[nodiscard]] const Schema& settle(const Readings& readings, bool is_text) const;
+  void check_merging(bool is_type_named) const;
   void check_choice(const Schema& type) const;
   [[nodiscard]] std::string fault() const;
 
   std::string name_;
+  UseTest is_of_use_;
   Input input_;
   std::string parsed_text_;
   std::vector<std::string> unknown_names_;

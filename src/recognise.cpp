@@ -4,12 +4,15 @@
 #include <array>
 #include <utility>
 
+#include "other_formats.hpp"
 #include "survey.hpp"
 #include "terminal.hpp"
 #include "xlawire/text/text.hpp"
 
 namespace xlawire::tool {
 namespace {
+
+constexpr std::size_t kMostListed = 8;
 
 /// What a real file of a type always has, in any release.
 struct Signature {
@@ -33,6 +36,12 @@ constexpr auto kSignatures = std::to_array<Signature>({
     {"HloExecutionProfileData", "printer_data.computation_infos.instruction_infos.long_name"},
     {"CompileOptionsProto", "executable_build_options.debug_options"},
     {"CompileOptionsProto", "executable_build_options.num_replicas"},
+    {"CompileOptionsProto", "env_option_overrides.value.string_field"},
+    {"CompileOptionsProto", "env_option_overrides.value.bool_field"},
+    {"CompileOptionsProto", "env_option_overrides.value.int_field"},
+    {"CompileOptionsProto", "env_option_overrides.value.double_field"},
+    {"ExecutableAndOptionsProto", "compile_options.executable_build_options.debug_options", 2},
+    {"ExecutableAndOptionsProto", "compile_options.executable_build_options.num_replicas", 2},
     {"MemoryUsageReportProto", "memory_space_allocation_entries.allocation_entries.size"},
     {"MemoryUsageReportProto", "memory_space_allocation_entries.allocation_entries.hlo_text"},
     {"DebugOptions", "", 8},
@@ -40,49 +49,6 @@ constexpr auto kSignatures = std::to_array<Signature>({
     {"HloInstructionProto", "shape.element_type", 3},
     {"LiteralProto", "shape.element_type", 2},
 });
-
-struct Magic {
-  std::string_view start;
-  std::string_view cause;
-};
-
-constexpr auto kMagics = std::to_array<Magic>({
-    {"\x83\xaf\x70\xd1\x0d\x88\x4a\x3f", "this is a riegeli file, which xlawire does not read"},
-    {"ML\xefR", "this is MLIR bytecode, not a protobuf message"},
-    {"\177ELF", "this is machine code, not a protobuf message"},
-    {"\x93NUMPY", "this is a NumPy array, not a protobuf message"},
-    {"\x1f\x8b\x08", "this is gzipped twice; unzip it first"},
-    {"\x28\xb5\x2f\xfd", "this is compressed with zstd; unpack it first"},
-    {"\xfd\x37zXZ", "this is compressed with xz; unpack it first"},
-    {"PK\x03\x04", "this is a zip archive; unpack it first"},
-});
-
-constexpr std::string_view kMlirText = "this is MLIR text, not a protobuf message";
-constexpr auto kFirstWords = std::to_array<Magic>({
-    {"Failed to serialize",
-     "this is XLA's \"Failed to serialize\" placeholder: XLA could not write "
-     "the message, as happens past 2 GiB"},
-    {"HloModule", "this is HLO text, not a protobuf message; dump with --xla_dump_hlo_as_proto"},
-    {"module ", kMlirText},
-    {"func.func ", kMlirText},
-    {"\"builtin.module\"", kMlirText},
-    {"; ModuleID", "this is LLVM IR, not a protobuf message"},
-    {"{", "this is JSON, which xlawire writes but does not read"},
-});
-
-/// What follows a byte-order mark, white space, comments and the marker of `DebugString`.
-std::string_view from_first_word(std::string_view text) {
-  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
-  for (;;) {
-    text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t\r\n")));
-    if (const std::string_view marker = detail::debug_marker(text); !marker.empty()) {
-      text.remove_prefix(marker.size());
-      continue;
-    }
-    if (!text.starts_with('#') && !text.starts_with("//")) return text;
-    text.remove_prefix(std::min(text.size(), text.find('\n')));
-  }
-}
 
 /// Whether a fault lies in the last line, and that line looks unfinished.
 bool stops_abruptly(std::string_view text, std::size_t fault) {
@@ -100,6 +66,28 @@ bool has_signature(const Survey& found) {
 
 bool is_dump_type(const Schema* type) {
   return std::ranges::count(kSignatures, type->name, &Signature::type) != 0;
+}
+
+/// Whether a type without a signature may be suggested. Any payload parses as packed numbers or as
+/// bytes, and any number as a number, so only nested messages that fit closely are evidence.
+bool is_convincing(const Survey& found) {
+  constexpr std::size_t kKnownPerUnknown = 16;
+  return found.nested != 0 && !found.hides_message &&
+         found.unknown * kKnownPerUnknown <= found.known;
+}
+
+/// An executable's bytes may hold a module, in which other types would know more fields. Only a
+/// snapshot's argument can pass for its options, and then the argument's shape reads as a layout.
+bool is_plainly_executable(const Survey& found) {
+  return found.type->name == "ExecutableAndOptionsProto" &&
+         !found.has("compile_options.argument_layouts");
+}
+
+/// Of the types whose signature a file has, the one to describe it by.
+const Survey& best_of(const std::vector<Survey>& fits) {
+  return *std::ranges::max_element(fits, {}, [](const Survey& found) {
+    return std::pair(found.known, found.type->name == kSignatures[0].type);
+  });
 }
 
 std::string fault_in(std::string_view text, const TextError& error) {
@@ -131,32 +119,6 @@ void try_as_newer(const std::vector<const Schema*>& candidates, std::string_view
 
 }  // namespace
 
-bool looks_like_text(std::string_view content) {
-  if (content.starts_with("\xff\xfe") || content.starts_with("\xfe\xff")) return true;
-  // These include the tags of fields 1 to 3.
-  const auto is_binary = [](unsigned char c) { return c <= 0x08 || (c >= 0x0e && c <= 0x1a); };
-  if (std::ranges::any_of(content.substr(0, 4096), is_binary)) return false;
-  const std::string_view words = from_first_word(content);
-  return words.empty() || static_cast<unsigned char>(words[0]) < 0x80;
-}
-
-void refuse_other_formats(std::string_view content) {
-  if (content.empty()) throw Failure("the file is empty");
-  for (const auto& [start, cause] : kMagics) {
-    if (content.starts_with(start)) throw Failure(std::string(cause));
-  }
-  if (!looks_like_text(content)) return;
-  const std::string_view words = from_first_word(content);
-  for (const auto& [start, cause] : kFirstWords) {
-    if (words.starts_with(start)) throw Failure(std::string(cause));
-  }
-}
-
-bool is_topology(std::string_view content) {
-  const std::string_view start = content.substr(0, 512);
-  return start.find("Topology", start.find("type.googleapis.com/xla.")) != std::string_view::npos;
-}
-
 std::optional<ByteSpan> framed_header(ByteSpan bytes) {
   const Byte* p = bytes.data();
   const Byte* end = p + bytes.size();
@@ -170,7 +132,6 @@ std::optional<ByteSpan> framed_header(ByteSpan bytes) {
 }
 
 std::string Readings::list() const {
-  constexpr std::size_t kMostListed = 8;
   std::string text;
   for (std::size_t i = 0; i != likely.size(); ++i) {
     if (i == kMostListed) return concat({text, " or ", std::to_string(likely.size() - i), " more"});
@@ -184,10 +145,16 @@ std::string Readings::list() const {
 Readings binary_readings(ByteSpan bytes) {
   std::vector<Survey> signed_fits;
   std::vector<Survey> other_fits;
+  std::vector<Survey> merging_fits;
   std::size_t most = 1;
   for (const Schema* type : all_types()) {
     Survey found = sample(*type, bytes);
     const bool is_signed = has_signature(found);
+    if (found.doubled) {
+      if (is_signed) merging_fits.push_back(std::move(found));
+      continue;
+    }
+    if (is_signed && is_plainly_executable(found)) return {type, {type}};
     if (!is_signed && (found.error || found.contradictions != 0 || found.unknown > found.known)) {
       continue;
     }
@@ -212,7 +179,16 @@ Readings binary_readings(ByteSpan bytes) {
       readings = {found.type, {found.type}};
     }
   }
-  if (readings.likely.empty()) add_best(other_fits);
+  if (!merging_fits.empty()) {
+    const Survey& list = best_of(merging_fits);
+    const bool wins_tie = list.known == most && readings.likely.empty();
+    if (list.known > most || wins_tie) return {.merging = list.type};
+  }
+  if (!readings.likely.empty()) return readings;
+  std::erase_if(other_fits, [](const Survey& found) { return !is_convincing(found); });
+  add_best(other_fits);
+  // What fits so many types is too plain to speak for any.
+  if (readings.likely.size() > kMostListed) readings.likely.clear();
   return readings;
 }
 
@@ -252,6 +228,10 @@ ParsedText parse_text(std::string_view text, const Schema* type) {
     if (type == nullptr && furthest.offset == first_word &&
         furthest.code == TextErrorCode::kUnknownName) {
       furthest.reason = "this text is not an XLA message: its first word is no field of any type";
+    } else if (nearest.size() > 1 &&
+               furthest.reason.starts_with(concat({nearest[0]->name, " has no field"}))) {
+      // The fields so far fit several types, so to name one of them would be a guess.
+      furthest.reason.replace(0, nearest[0]->name.size(), "each type that fits up to here");
     }
     parsed.error = fault_in(text, furthest);
   }

@@ -10,14 +10,6 @@
 
 namespace xlawire::tool {
 
-/// Throws `Failure` for a format that is known and is not ours, such as HLO text.
-void refuse_other_formats(std::string_view content);
-
-bool looks_like_text(std::string_view content);
-
-/// Whether content that no type claims is the `topology.pb` which JAX dumps beside each module.
-bool is_topology(std::string_view content);
-
 /// The header of a framed snapshot, or as much of it as there is; empty for other content.
 std::optional<ByteSpan> framed_header(ByteSpan bytes);
 
@@ -26,6 +18,8 @@ struct Readings {
   const Schema* sure = nullptr;
   /// The types that fit best.
   std::vector<const Schema*> likely{};
+  /// If neither is set, a type that would fit but for a single field that occurs several times.
+  const Schema* merging = nullptr;
 
   /// As in `HloProto, ExecuteGraphRequest or CompileRequest`.
   [[nodiscard]] std::string list() const;

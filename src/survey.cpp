@@ -14,10 +14,25 @@ using detail::failed;
 
 constexpr std::uint32_t kMaxDepth = Limits().max_depth;
 constexpr std::uint32_t kTalliedLevels = 6;
+/// The outermost message and its children. Deeper ones have changed between releases of XLA.
+constexpr std::uint32_t kLevelsNearRoot = 2;
 constexpr std::size_t kSampledMessages = 16;
 constexpr std::size_t kSampledInnerFields = 1024;
 constexpr std::size_t kSampledOuterFields = 200'000;
 constexpr std::size_t kSampledTextSize = 4096;
+
+bool has_form_of_message(ByteSpan payload) {
+  // A few small numbers often have that form by chance.
+  constexpr std::size_t kLeastSize = 8;
+  if (payload.size() < kLeastSize) return false;
+  const Byte* p = payload.data();
+  const Byte* end = p + payload.size();
+  detail::WireField token;
+  for (std::size_t fields = 0; p != end && fields != kSampledInnerFields; ++fields) {
+    if (failed(detail::read_field(p, end, token, 0))) return false;
+  }
+  return true;
+}
 
 class Surveyor {
  public:
@@ -48,6 +63,7 @@ class Surveyor {
                     Tally* tally) {
     if (level >= kTalliedLevels) tally = nullptr;
     if (tally != nullptr) tally->fields.resize(type.fields.size());
+    std::vector<std::size_t> counts(level < kLevelsNearRoot ? type.fields.size() : 0);
     std::size_t budget = level == 0 ? kSampledOuterFields : kSampledInnerFields;
     while (p != end && (!is_sample_ || (budget-- != 0 && result_.contradictions == 0))) {
       const Byte* start = p;
@@ -61,17 +77,28 @@ class Surveyor {
         add_unknown(type, detail::number_of(token.tag), detail::distance(start, p), level);
         continue;
       }
+      const auto index = static_cast<std::size_t>(field - type.fields.data());
+      if (!counts.empty()) note_count({&type, field, ++counts[index]}, level);
       Tally* own = nullptr;
       if (tally != nullptr) {
-        own = &tally->fields[static_cast<std::size_t>(field - type.fields.data())];
+        own = &tally->fields[index];
         ++own->count;
         own->bytes += detail::distance(start, p);
       }
       const bool is_delimited = detail::wire_type_of(token.tag) == WireType::kLengthDelimited;
       if (!is_delimited || read_payload(*field, start, {p - token.value, p}, level, own)) {
         ++result_.known;
+        if (level != 0) ++result_.nested;
       }
     }
+  }
+
+  void note_count(const Doubled& found, std::uint32_t level) {
+    if (found.count == 1 || found.field->is_repeated()) return;
+    const std::optional<Doubled>& noted = result_.doubled;
+    if (noted && level >= doubled_level_ && noted->field != found.field) return;
+    result_.doubled = found;
+    doubled_level_ = level;
   }
 
   // The start of a payload that is cut off still shows what the file was.
@@ -87,7 +114,7 @@ class Surveyor {
   void add_unknown(const Schema& type, std::uint32_t number, std::size_t size,
                    std::uint32_t level) {
     ++result_.unknown;
-    if (level <= 1 && type.find(number) != nullptr) ++result_.contradictions;
+    if (level < kLevelsNearRoot && type.find(number) != nullptr) ++result_.contradictions;
     if (is_sample_) return;
     Tally& tally = result_.unknown_fields[{&type, number}];
     ++tally.count;
@@ -100,6 +127,10 @@ class Surveyor {
     const Byte* end = payload.data() + payload.size();
     if (field.child == nullptr) {
       if (!is_sample_ || payload.size() <= kSampledTextSize) check_values(field.type(), payload);
+      if (is_sample_ && level < kLevelsNearRoot && field.type() != FieldType::kString &&
+          has_form_of_message(payload)) {
+        result_.hides_message = true;
+      }
     } else if (level == kMaxDepth) {
       note(ErrorCode::kTooDeep, start);
     } else if (!is_sample_ || (tally != nullptr && tally->count <= kSampledMessages)) {
@@ -127,6 +158,7 @@ class Surveyor {
   bool is_sample_;
   ErrorCode code_ = ErrorCode::kNone;
   const Byte* fault_ = nullptr;
+  std::uint32_t doubled_level_ = 0;
 };
 
 }  // namespace

@@ -22,6 +22,13 @@ struct Tally {
   std::vector<Tally> fields{};
 };
 
+/// A field that is not repeated, and yet occurs several times in one message.
+struct Doubled {
+  const Schema* message;
+  const FieldSchema* field;
+  std::size_t count;
+};
+
 struct Survey {
   const Schema* type;
   /// The first fault. What precedes it, and what follows the message that it is in, still counts.
@@ -32,6 +39,14 @@ struct Survey {
   /// Unknown fields near the root whose number the type has, for another kind of value. New
   /// releases of XLA add numbers and do not change them, so these speak for another type.
   std::size_t contradictions = 0;
+  /// The outermost such field near the root. No serialiser writes one, but a list of messages reads
+  /// that way, and so do joined files. Decoding would merge its values.
+  std::optional<Doubled> doubled{};
+  /// The known fields below the outermost message.
+  std::size_t nested = 0;
+  /// Whether packed numbers or bytes near the root have the form of a message, and so may be one.
+  /// Only a sample looks for this.
+  bool hides_message = false;
   /// By the message that they are in, and their number.
   std::map<std::pair<const Schema*, std::uint32_t>, Tally> unknown_fields{};
 

@@ -1,4 +1,5 @@
 // `xlawire tensors`.
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,19 @@ std::string member_name(const std::string& tuple, std::size_t index) {
   return concat({tuple, ".", std::to_string(index)});
 }
 
+bool is_literal(const Schema& type) { return type.name == "LiteralProto"; }
+
+bool is_for_tensors(const FieldSchema& field) {
+  return field.child != nullptr && (is_literal(*field.child) || field.child->name == "HloInputs");
+}
+
+bool has_tensors(const Encoded& message) {
+  return is_literal(*message.type) ||
+         std::ranges::any_of(message.type->fields, [&](const FieldSchema& field) {
+           return is_for_tensors(field) && !message.payloads(field).empty();
+         });
+}
+
 /// Holds one array in memory at a time, and none if its elements can be read where they lie.
 class TensorWriter {
  public:
@@ -30,12 +44,10 @@ class TensorWriter {
   /// The literals of a message's own fields, and of its partitions.
   void add_message(const Encoded& message, std::size_t partition = 0, std::size_t partitions = 1) {
     for (const FieldSchema& field : message.type->fields) {
-      if (field.child == nullptr) continue;
-      const bool holds_literals = field.child->name == "LiteralProto";
-      if (!holds_literals && field.child->name != "HloInputs") continue;
+      if (!is_for_tensors(field)) continue;
       const std::vector<Encoded> children = message.children(field);
       for (std::size_t i = 0; i != children.size(); ++i) {
-        if (!holds_literals) {
+        if (!is_literal(*field.child)) {
           add_message(children[i], i, children.size());
         } else {
           add_literal(children[i], field.is_repeated() ? argument_name(partition, partitions, i)
@@ -146,7 +158,7 @@ std::string write_tensors(const Document& document, const TensorsOptions& option
   document.refuse_unknown_names("convert --drop-unknown to drop it");
   TensorWriter writer(document, options);
   const Encoded message = document.message();
-  if (message.type->name == "LiteralProto") {
+  if (is_literal(*message.type)) {
     writer.add_literal(message, "literal");
   } else {
     writer.add_message(message);
@@ -160,7 +172,7 @@ std::string write_tensors(const Document& document, const TensorsOptions& option
 }  // namespace
 
 void tensors(const TensorsOptions& options) {
-  print(write_tensors(Document(options.source), options));
+  print(write_tensors(Document(options.source, has_tensors), options));
 }
 
 }  // namespace xlawire::tool

@@ -102,7 +102,8 @@ class Info(ToolTest):
     def test_names_cannot_steer_the_terminal(self):
         name = '../\x1b[2J\r\n\x9b\u202e"\\é'
         instruction = field(3, field(2, field(2, name.encode())))
-        path = self.file(TINY.read_bytes() + field(1, name.encode()) + instruction, "\x1b[2J")
+        module = TINY.read_bytes().replace(field(1, b"jit__lambda"), field(1, name.encode()), 1)
+        path = self.file(module + instruction, "\x1b[2J")
         self.assertEqual(self.info(path)["name"], name)
         for arguments in [
             ["info"],
@@ -144,8 +145,6 @@ class Convert(ToolTest):
         self.assertIn(b"S32", self.ok("print", FRAMED, "--field", "partitions[0].arguments[3]"))
 
     def test_parts_follow_the_rules_of_merging(self):
-        split = self.file(field(1, TINY.read_bytes()) + field(1, field(1, b"later")))
-        self.assertEqual(self.ok("print", split, "--field", "hlo_module.name"), b'name: "later"\n')
         entry = lambda key, value: field(7, field(1, key) + field(2, field(3, value)))
         options = self.file(entry(b"b", 1) + entry(b"a", 2) + entry(b"a", 3))
         self.assertEqual(
@@ -251,7 +250,8 @@ class Convert(ToolTest):
             self.ok("print", path, "--json", "--drop-unknown"), self.ok("print", TINY, "--json")
         )
 
-        in_map = self.file(TINY.read_bytes() + field(19, field(1, field(1, b"k") + field(3, 1))))
+        entry = field(1, field(1, b"k") + field(3, 1))
+        in_map = self.file(TINY.read_bytes() + field(3, field(2, field(68, entry))))
         self.refused("map's entry.*--drop-unknown", "convert", in_map, "-o", "-")
         self.ok("convert", in_map, "-o", "-", "--drop-unknown")
 

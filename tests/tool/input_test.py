@@ -153,7 +153,6 @@ class Recognition(ToolTest):
         self.assertEqual(self.info(either, "--type", "xla.ExecuteGraphRequest")["instructions"], 10)
         compile_request = module + field(2, field(3, 42) + field(6, 1))
         self.refused("CompileRequest", "info", self.file(compile_request))
-        self.refused("reads as .* more", "info", self.file(field(1, 5)))
         self.refused("reads as .*HloModuleProto", "info", self.file('name: "a"'))
 
     def test_a_wrong_type_gets_a_hint(self):
