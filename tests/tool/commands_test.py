@@ -45,8 +45,9 @@ class Info(ToolTest):
         def module(entry_id):
             return self.file(
                 f"""entry_computation_name: "a" entry_computation_id: {entry_id}
-                computations {{ name: "a" id: 1 program_shape {{ result {{ element_type: F32 }} }} }}
-                computations {{ name: "b" id: 2 program_shape {{ result {{ element_type: S32 }} }} }}"""
+                computations {{ name: "a" id: 1 }}
+                computations {{ name: "b" id: 2
+                    program_shape {{ result {{ element_type: S32 }} }} }}"""
             )
 
         self.assertNotIn("warning", self.info(module(1)))

@@ -90,7 +90,8 @@ class Outputs(ToolTest):
                 with self.subTest(name), open(self.file(b"", "log"), mode, buffering=0) as log:
                     log.write(b"before")
                     options = {stream: log} if stream else {"pass_fds": [log.fileno()]}
-                    done = self.run_tool("convert", TINY, "-o", name.format(log.fileno()), **options)
+                    output = name.format(log.fileno())
+                    done = self.run_tool("convert", TINY, "-o", output, **options)
                     log.write(b"after")
                     self.assertEqual(
                         (done.returncode, (self.folder / "log").read_bytes()),
@@ -121,7 +122,8 @@ class Outputs(ToolTest):
     def test_an_interrupt_leaves_no_file(self):
         # The command waits at this pipe, with arg0 written.
         os.mkfifo(self.folder / "arg1.npy")
-        with subprocess.Popen([XLAWIRE, "tensors", FRAMED, "-o", self.folder, "--replace"]) as process:
+        command = [XLAWIRE, "tensors", FRAMED, "-o", self.folder, "--replace"]
+        with subprocess.Popen(command) as process:
             while len(self.listing()) < 2 and process.poll() is None:
                 time.sleep(0.01)
             process.terminate()
