@@ -91,14 +91,15 @@ class HotEncoder<Out, M, std::index_sequence<Step...>> {
     }
   };
 
-  /// The CPU does not foresee a walk that goes backwards and skips most lines. Before an array's
-  /// start lies, as a rule, the array that comes next.
+  /// The CPU does not foresee a walk that goes backwards in long steps. Before an array's start
+  /// lies, as a rule, the array that comes next.
   XLAWIRE_INLINE static void look_ahead(const Byte* message) noexcept {
-    constexpr std::ptrdiff_t kAhead = 6 * kSize;
-    constexpr std::array kLines{-1, Layout<M>::kProbes[kHot[Step]].offset / 64 ...};
-    ((kLines[Step] == kLines[Step + 1] ? void()
-                                       : prefetch(message, 64 * kLines[Step + 1] + 32 - kAhead)),
-     ...);
+    constexpr auto kStep = static_cast<std::ptrdiff_t>(kSize);
+    constexpr std::ptrdiff_t kCacheLine = 64;
+    constexpr std::ptrdiff_t kAhead = 6 * kStep;
+#pragma GCC unroll 16
+    for (std::ptrdiff_t line = 0; line < kStep; line += kCacheLine)
+      prefetch(message, line - kAhead);
   }
 
   /// Writes a hot field, and the cold ones between it and the hot one before.
