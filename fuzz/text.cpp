@@ -48,6 +48,7 @@ bool is_laxer(std::string_view text) {
   Reference ignored;
   parser.ParseFromString(std::string(text), &ignored);
   return numbered.found || text.starts_with("\xef\xbb\xbf") ||
+         text.find("goo.gle/") != std::string_view::npos ||
          text.find("\\X") != std::string_view::npos;
 }
 

@@ -148,6 +148,13 @@ TEST(RealModels, NeedAFifthOfTheMemoryThatEachByteMayTake) {
   }
 }
 
+TEST(RealModels, NestWithinTheDefaultOfFirmware) {
+  for (const CorpusFile& file : corpus_files()) {
+    const Limits shallow{.max_depth = detail::kDepthWithoutHeap};
+    EXPECT_TRUE(message_type(file.type).make()->decode(read_file(file.path), shallow)) << file.path;
+  }
+}
+
 TEST(LongUse, AppendingToOneOutputIsLinear) {
   const Leaf leaf{.id = 1};
   const AllocationWatch watch;

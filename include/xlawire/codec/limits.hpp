@@ -8,10 +8,15 @@
 
 namespace xlawire::inline XLAWIRE_ABI {
 
+namespace detail {
+/// Fits a microcontroller's stack of 8 KB. XLA's files nest about ten deep.
+inline constexpr std::uint32_t kDepthWithoutHeap = 16;
+}  // namespace detail
+
 struct Limits {
   /// Levels of messages, map entries and groups below the outermost message. Each level takes
-  /// stack: firmware's default fits in 8 KB, and the other is libprotobuf's.
-  std::uint32_t max_depth = kHasHeap ? 100 : 16;
+  /// stack. With a heap the default is libprotobuf's.
+  std::uint32_t max_depth = kHasHeap ? 100 : detail::kDepthWithoutHeap;
   /// A decode may allocate `max_memory` bytes, plus `max_memory_per_byte` for each byte of input.
   std::size_t max_memory = std::size_t{64} << 20;
   std::size_t max_memory_per_byte = 100;
