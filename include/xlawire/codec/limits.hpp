@@ -9,7 +9,7 @@
 namespace xlawire::inline XLAWIRE_ABI {
 
 namespace detail {
-/// Fits a microcontroller's stack of 8 KB. XLA's files nest about ten deep.
+/// Fits a microcontroller's stack of 8 KB. Real files nest less than half as deep.
 inline constexpr std::uint32_t kDepthWithoutHeap = 16;
 }  // namespace detail
 
