@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "encoded.hpp"
-#include "xlawire/codec/error_path.hpp"
+#include "xlawire/codec/decode/error_path.hpp"
 #include "xlawire/codec/limits.hpp"
 #include "xlawire/wire/utf8.hpp"
 

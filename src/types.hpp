@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "xlawire/text/message_ref.hpp"
+#include "xlawire/reflect/message_ref.hpp"
 
 namespace xlawire::tool {
 

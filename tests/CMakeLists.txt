@@ -51,9 +51,9 @@ xlawire_add_test(codec_test
   codec/operations_test.cpp codec/shortcuts_test.cpp support/allocations.cpp
   LIBRARIES xlawire_registry ALSO_SMALL)
 xlawire_add_test(storage_test storage/checks_test.cpp storage/containers_test.cpp
-  storage/ownership_test.cpp storage/payload_test.cpp storage/self_assignment_test.cpp
-  storage/small_heap_test.cpp support/allocations.cpp LIBRARIES xlawire_registry ALSO_SMALL)
-xlawire_add_test(wire_test wire/wire_test.cpp wire/kernels_test.cpp)
+  storage/ownership_test.cpp storage/heap/payload_test.cpp codec/self_assignment_test.cpp
+  storage/heap/page_heap_test.cpp support/allocations.cpp LIBRARIES xlawire_registry ALSO_SMALL)
+xlawire_add_test(wire_test wire/wire_test.cpp wire/simd/kernels_test.cpp)
 find_package(Threads REQUIRED)
 xlawire_add_test(thread_test storage/thread_test.cpp LIBRARIES Threads::Threads)
 xlawire_add_test(tensor_test tensor/files_test.cpp tensor/literal_test.cpp tensor/shape_test.cpp)
@@ -69,17 +69,18 @@ xlawire_add_kinds_reference(xlawire_kinds_reference)
 
 xlawire_add_test(oracle_test oracle/libprotobuf_test.cpp
   LIBRARIES xlawire_registry xlawire_reference xlawire_kinds_reference ALSO_SMALL)
-xlawire_add_test(schema_test oracle/schema_test.cpp
+xlawire_add_test(schema_test xla/schema_test.cpp
   LIBRARIES xlawire_reference xlawire_kinds_reference)
 xlawire_add_test(size_test codec/size_test.cpp support/allocations.cpp
   LIBRARIES xlawire_registry ONLY_IN slow)
 
 add_subdirectory(conformance)
-xlawire_add_test(view_test view/view_test.cpp view/stream_test.cpp view/agreement.cpp
-  firmware/memory_needed_test.cpp LIBRARIES xlawire_registry ALSO_SMALL)
+xlawire_add_test(view_test view/view_test.cpp codec/stream_test.cpp view/agreement.cpp
+  codec/memory_needed_test.cpp LIBRARIES xlawire_registry ALSO_SMALL)
 xlawire_add_test(text_test text/agreement_test.cpp text/parse_test.cpp text/print_test.cpp
   LIBRARIES xlawire_registry xlawire_reference xlawire_kinds_reference)
 add_subdirectory(adopt)
+add_subdirectory(linking)
 xlawire_add_test(fuzz_findings_test fuzz_findings_test.cpp LIBRARIES xlawire_registry)
 if(XLAWIRE_BUILD_TOOL)
   add_subdirectory(tool)
@@ -87,7 +88,7 @@ endif()
 xlawire_add_test(no_heap_test firmware/no_heap_test.cpp)
 target_compile_options(no_heap_test PRIVATE -DXLAWIRE_NO_HEAP -fno-exceptions -fno-rtti)
 
-xlawire_add_test(float_bits_test text/float_bits_test.cpp)
+xlawire_add_test(float_bits_test base/float_bits_test.cpp)
 # The flag matters twice: the optimiser assumes finite numbers, and linking makes the CPU flush
 # subnormal ones. Only x86-64 and AArch64 are known to flush them.
 if(CMAKE_SIZEOF_VOID_P EQUAL 8 AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|aarch64")

@@ -4,7 +4,7 @@
 
 #include "../fuzzer.hpp"
 #include "../wire.hpp"
-#include "xlawire/codec/cold_fields.hpp"
+#include "xlawire/codec/encode/rare_fields.hpp"
 
 namespace xlawire::fuzz {
 namespace {

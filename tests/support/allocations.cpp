@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <new>
 
-#include "xlawire/storage/heap_node.hpp"
+#include "xlawire/storage/heap/heap_node.hpp"
 
 namespace xlawire::testing {
 namespace {

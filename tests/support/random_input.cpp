@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "support/wire_bytes.hpp"
-#include "xlawire/codec/table.hpp"
+#include "xlawire/schema/table.hpp"
 
 namespace xlawire::testing {
 namespace {

@@ -10,7 +10,7 @@
 
 #include "xlawire/base/result.hpp"
 #include "xlawire/codec/limits.hpp"
-#include "xlawire/codec/table.hpp"
+#include "xlawire/schema/table.hpp"
 
 namespace xlawire::testing {
 

@@ -7,7 +7,7 @@
 
 #include "support/every_kind.hpp"
 #include "xlawire/codec/encode.hpp"
-#include "xlawire/codec/view.hpp"
+#include "xlawire/view/view.hpp"
 
 namespace xlawire::testing {
 namespace {

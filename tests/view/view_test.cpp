@@ -1,4 +1,4 @@
-#include "xlawire/codec/view.hpp"
+#include "xlawire/view/view.hpp"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>

@@ -5,7 +5,7 @@
 #include "xlawire/codec/encode.hpp"
 #include "xlawire/codec/fields.hpp"
 #include "xlawire/codec/merge.hpp"
-#include "xlawire/codec/view.hpp"
+#include "xlawire/view/view.hpp"
 
 /// Compiles the codec for `Struct` once for a whole program. Put `XLAWIRE_EXTERN_CODEC` in a header
 /// and `XLAWIRE_INSTANTIATE_CODEC` in one source file, both outside any namespace.

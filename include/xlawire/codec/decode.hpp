@@ -6,11 +6,11 @@
 #include <cstring>
 
 #include "xlawire/base/result.hpp"
-#include "xlawire/codec/clone.hpp"
-#include "xlawire/codec/decoder.hpp"
-#include "xlawire/codec/error_path.hpp"
+#include "xlawire/codec/copy/cloner.hpp"
+#include "xlawire/codec/decode/decoder.hpp"
+#include "xlawire/codec/decode/error_path.hpp"
+#include "xlawire/codec/decode/hot_decoder.hpp"
 #include "xlawire/codec/flat.hpp"
-#include "xlawire/codec/hot_decoder.hpp"
 #include "xlawire/codec/limits.hpp"
 #include "xlawire/wire/padded_input.hpp"
 #include "xlawire/wire/reader.hpp"

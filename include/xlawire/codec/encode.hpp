@@ -13,12 +13,12 @@
 #include <type_traits>
 
 #include "xlawire/base/result.hpp"
-#include "xlawire/codec/encode_fault.hpp"
-#include "xlawire/codec/exact_writer.hpp"
+#include "xlawire/codec/encode/error_path.hpp"
+#include "xlawire/codec/encode/exact_writer.hpp"
+#include "xlawire/codec/encode/scratch_writer.hpp"
+#include "xlawire/codec/encode/size_counter.hpp"
 #include "xlawire/codec/flat.hpp"
 #include "xlawire/codec/limits.hpp"
-#include "xlawire/codec/scratch_writer.hpp"
-#include "xlawire/codec/size_counter.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI {
 

@@ -15,11 +15,11 @@
 #include <cstddef>
 #include <iosfwd>
 
-#include "xlawire/codec/clone.hpp"
-#include "xlawire/codec/described.hpp"
-#include "xlawire/codec/enum.hpp"
-#include "xlawire/codec/field_list.hpp"
-#include "xlawire/codec/self_assignment.hpp"
+#include "xlawire/codec/copy/cloner.hpp"
+#include "xlawire/codec/copy/self_assignment.hpp"
+#include "xlawire/schema/described.hpp"
+#include "xlawire/schema/enum.hpp"
+#include "xlawire/schema/field_list.hpp"
 
 /// Lists the fields of `Struct` in the order of their numbers, and gives it `==` and `<<`.
 #define XLAWIRE_MESSAGE(Struct, ...)                                                      \

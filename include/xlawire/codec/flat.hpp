@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "xlawire/codec/table.hpp"
+#include "xlawire/schema/table.hpp"
 #include "xlawire/wire/field.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {

@@ -7,7 +7,7 @@
 #include <cstdint>
 
 #include "xlawire/base/bytes.hpp"
-#include "xlawire/storage/handle.hpp"
+#include "xlawire/storage/heap/handle.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 

@@ -12,8 +12,8 @@
 
 #include "xlawire/base/result.hpp"
 #include "xlawire/codec/decode.hpp"
-#include "xlawire/codec/sharing.hpp"
-#include "xlawire/codec/view_cursor.hpp"
+#include "xlawire/codec/decode/sharing.hpp"
+#include "xlawire/view/cursor.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI {
 namespace detail {

@@ -9,10 +9,10 @@
 #include <cstdint>
 
 #include "xlawire/base/result.hpp"
-#include "xlawire/codec/clone.hpp"
+#include "xlawire/codec/copy/cloner.hpp"
 #include "xlawire/codec/decode.hpp"
-#include "xlawire/codec/merger.hpp"
-#include "xlawire/codec/overwrite.hpp"
+#include "xlawire/codec/merge/merger.hpp"
+#include "xlawire/codec/merge/overwrite.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI {
 namespace detail {

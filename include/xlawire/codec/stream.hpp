@@ -1,5 +1,5 @@
 // Messages to a sink and from a source. Included on request.
 #pragma once
 
-#include "xlawire/codec/stream_reader.hpp"
-#include "xlawire/codec/stream_writer.hpp"
+#include "xlawire/codec/decode/stream_reader.hpp"
+#include "xlawire/codec/encode/stream_writer.hpp"

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "xlawire/base/bytes.hpp"
-#include "xlawire/storage/handle.hpp"
+#include "xlawire/storage/heap/handle.hpp"
 #include "xlawire/storage/memory.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI {

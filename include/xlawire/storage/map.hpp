@@ -15,7 +15,7 @@
 #include <utility>
 
 #include "xlawire/base/bytes.hpp"
-#include "xlawire/storage/handle.hpp"
+#include "xlawire/storage/heap/handle.hpp"
 #include "xlawire/storage/memory.hpp"
 #include "xlawire/storage/repeated.hpp"
 

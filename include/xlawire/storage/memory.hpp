@@ -8,8 +8,8 @@
 #include <span>
 
 #include "xlawire/base/bytes.hpp"
-#include "xlawire/storage/heap_node.hpp"
-#include "xlawire/storage/node.hpp"
+#include "xlawire/storage/heap/heap_node.hpp"
+#include "xlawire/storage/heap/node.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI {
 

@@ -18,7 +18,7 @@
 #include "xlawire/base/bytes.hpp"
 #include "xlawire/base/check.hpp"
 #include "xlawire/storage/conversions.hpp"
-#include "xlawire/storage/handle.hpp"
+#include "xlawire/storage/heap/handle.hpp"
 #include "xlawire/storage/memory.hpp"
 #include "xlawire/storage/string.hpp"
 

@@ -16,7 +16,7 @@
 
 #include "xlawire/base/bytes.hpp"
 #include "xlawire/base/check.hpp"
-#include "xlawire/storage/handle.hpp"
+#include "xlawire/storage/heap/handle.hpp"
 #include "xlawire/storage/memory.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI {

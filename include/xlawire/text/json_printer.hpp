@@ -7,8 +7,8 @@
 #include <string_view>
 
 #include "xlawire/base/result.hpp"
+#include "xlawire/reflect/message_ref.hpp"
 #include "xlawire/text/errors.hpp"
-#include "xlawire/text/message_ref.hpp"
 #include "xlawire/text/numbers.hpp"
 #include "xlawire/text/quoting.hpp"
 #include "xlawire/text/sink.hpp"

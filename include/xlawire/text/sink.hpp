@@ -10,7 +10,7 @@
 #include <string_view>
 #include <type_traits>
 
-#include "xlawire/text/schema.hpp"
+#include "xlawire/reflect/schema.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI {
 

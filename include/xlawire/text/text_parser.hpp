@@ -13,10 +13,10 @@
 #include <vector>
 
 #include "xlawire/base/result.hpp"
+#include "xlawire/reflect/schema.hpp"
 #include "xlawire/text/marks.hpp"
 #include "xlawire/text/number_literal.hpp"
 #include "xlawire/text/scanner.hpp"
-#include "xlawire/text/schema.hpp"
 #include "xlawire/text/string_literal.hpp"
 #include "xlawire/text/wire_builder.hpp"
 

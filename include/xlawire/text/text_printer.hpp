@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "xlawire/reflect/message_ref.hpp"
 #include "xlawire/text/marks.hpp"
-#include "xlawire/text/message_ref.hpp"
 #include "xlawire/text/numbers.hpp"
 #include "xlawire/text/quoting.hpp"
 #include "xlawire/text/sink.hpp"

@@ -8,8 +8,8 @@
 
 #include "xlawire/base/bytes.hpp"
 #include "xlawire/wire/field.hpp"
-#include "xlawire/wire/kernels.hpp"
 #include "xlawire/wire/scalar.hpp"
+#include "xlawire/wire/simd/kernels.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 

@@ -4,7 +4,7 @@
 #include <cstddef>
 
 #include "xlawire/base/bytes.hpp"
-#include "xlawire/wire/kernels.hpp"
+#include "xlawire/wire/simd/kernels.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 

@@ -1,0 +1,198 @@
+// Small allocations, which each thread cuts one after another from a page. Building a module field
+// by field makes about nine for each instruction: `malloc` would take most of the time, and scatter
+// them.
+//
+// A page is freed when the last of its lots is, on any thread. The first `kMaxSpares` freed lots
+// are used again before that, so that short-lived values do not leave holes between lasting ones.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <new>
+#include <utility>
+
+#include "xlawire/base/bytes.hpp"
+#include "xlawire/storage/heap/poison.hpp"
+
+namespace xlawire::inline XLAWIRE_ABI::detail {
+
+/// Some memory, and what it takes to free it: a multiple of eight below 2^24.
+struct Lot {
+  Byte* memory;
+  std::uint32_t ticket;  ///< Its offset in its page << 9 | its size; zero if it has no page.
+};
+
+class SmallHeap {
+ public:
+  static constexpr std::size_t kSizeLimit = 512;
+  static constexpr std::size_t kPageSize = 2048;
+  static constexpr std::size_t kMaxSpares = 1000;
+  /// With the pages that spare lots hold on to, at most 8 MiB.
+  static constexpr std::size_t kMaxFreePages = (std::size_t{6} << 20) / kPageSize;
+
+  /// Needs a multiple of eight from 16 to below `kSizeLimit`.
+  XLAWIRE_INLINE Lot take(std::size_t size) noexcept {
+    if (is_linked(asan_poison)) return take_with_red_zone(size);
+    return take_exactly(size);
+  }
+
+  /// Needs a ticket.
+  XLAWIRE_INLINE void give(Lot lot) noexcept {
+    const std::size_t size = size_of(lot);
+    poison(lot.memory + sizeof(Lot), size - sizeof(Lot));  // A spare starts with its link.
+    if (spare_room_ != 0) {
+      --spare_room_;
+      store(lot.memory, Lot{std::exchange(spares_[size / 8], lot.memory), lot.ticket});
+    } else if (XLAWIRE_LIKELY(page_of(lot) == emptying_)) {
+      emptied_ += size;
+    } else {
+      give_to_other_page(lot);
+    }
+  }
+
+  /// Frees all pages that hold nothing in use.
+  XLAWIRE_NOINLINE void clear() noexcept {
+    release_spares();
+    release(std::exchange(emptying_, nullptr), std::exchange(emptied_, 0));
+    leave_page();
+    while (free_pages_ != nullptr) ::operator delete(pop_page());
+  }
+
+ private:
+  struct alignas(8) Page {
+    std::size_t in_use;  ///< Atomic. Bytes, with those that are still to be cut.
+    Page* next;
+  };
+
+  enum class State : std::uint8_t { kUnused, kOpen, kClosed };
+
+  // The heap has no destructor, so that it stays usable by those that run after this one. A thread
+  // that first uses it later still, as in the destructor of a `pthread_key`, leaks what it keeps.
+  struct CloseAtThreadExit {
+    SmallHeap* heap;
+    ~CloseAtThreadExit() {
+      heap->clear();
+      heap->spare_room_ = 0;
+      heap->state_ = State::kClosed;
+    }
+  };
+
+  static std::size_t size_of(Lot lot) noexcept { return lot.ticket % kSizeLimit; }
+  static Page* page_of(Lot lot) noexcept {
+    return reinterpret_cast<Page*>(lot.memory - lot.ticket / kSizeLimit);
+  }
+
+  bool is_open() noexcept {
+    if (state_ == State::kUnused) {
+      thread_local const CloseAtThreadExit closer{this};
+      state_ = State::kOpen;
+      spare_room_ = kMaxSpares;
+    }
+    return state_ == State::kOpen;
+  }
+
+  XLAWIRE_INLINE Lot take_exactly(std::size_t size) noexcept {
+    if (spares_[size / 8] != nullptr) return pop_spare(spares_[size / 8]);
+    if (XLAWIRE_UNLIKELY(size > left_)) return take_from_new_page(size);
+    return cut(size);
+  }
+
+  XLAWIRE_COLD Lot take_with_red_zone(std::size_t size) noexcept {
+    const std::size_t padded = std::min(size + kRedZone, kSizeLimit - 8);
+    const Lot lot = take_exactly(padded);
+    if (lot.memory == nullptr) return lot;
+    unpoison(lot.memory, size);
+    poison(lot.memory + size, padded - size);
+    return lot;
+  }
+
+  XLAWIRE_INLINE Lot cut(std::size_t size) noexcept {
+    const std::size_t offset = kPageSize - left_;
+    left_ -= size;
+    return {reinterpret_cast<Byte*>(filling_) + offset,
+            static_cast<std::uint32_t>(offset * kSizeLimit + size)};
+  }
+
+  XLAWIRE_NOINLINE Lot take_from_new_page(std::size_t size) noexcept {
+    if (!is_open()) return {static_cast<Byte*>(::operator new(size, std::nothrow)), 0};
+    // Nearly full of sizes that are no longer asked for.
+    if (spare_room_ < kMaxSpares / 8) release_spares();
+    leave_page();
+    void* memory = free_pages_ != nullptr ? pop_page() : ::operator new(kPageSize, std::nothrow);
+    if (memory == nullptr) return {nullptr, 0};
+    filling_ = ::new (memory) Page{kPageSize, nullptr};
+    left_ = kPageSize - sizeof(Page);
+    return cut(size);
+  }
+
+  void release_spares() noexcept {
+    for (Byte*& spare : spares_) {
+      while (spare != nullptr) {
+        const Lot lot = pop_spare(spare);
+        release(page_of(lot), size_of(lot));
+      }
+    }
+  }
+
+  XLAWIRE_INLINE Lot pop_spare(Byte*& spare) noexcept {
+    const auto link = load<Lot>(spare);
+    ++spare_room_;
+    return {std::exchange(spare, link.memory), link.ticket};
+  }
+
+  void leave_page() noexcept {
+    release(std::exchange(filling_, nullptr), sizeof(Page) + std::exchange(left_, 0));
+  }
+
+  /// Lots mostly go in the order they came, so one atomic step serves many.
+  XLAWIRE_NOINLINE void give_to_other_page(Lot lot) noexcept {
+    if (!is_open()) return release(page_of(lot), size_of(lot));
+    release(std::exchange(emptying_, page_of(lot)), std::exchange(emptied_, size_of(lot)));
+  }
+
+  void release(Page* page, std::size_t bytes) noexcept {
+    if (page == nullptr || __atomic_sub_fetch(&page->in_use, bytes, __ATOMIC_ACQ_REL) != 0) return;
+    if (state_ != State::kOpen || free_page_count_ == kMaxFreePages) return ::operator delete(page);
+    page->next = std::exchange(free_pages_, page);
+    ++free_page_count_;
+  }
+
+  Page* pop_page() noexcept {
+    --free_page_count_;
+    return std::exchange(free_pages_, free_pages_->next);
+  }
+
+  Page* filling_ = nullptr;
+  std::size_t left_ = 0;
+  Page* emptying_ = nullptr;
+  std::size_t emptied_ = 0;                     // Not yet taken from its count.
+  std::array<Byte*, kSizeLimit / 8> spares_{};  // Each starts with the next, and its own ticket.
+  std::size_t spare_room_ = 0;
+  Page* free_pages_ = nullptr;
+  std::size_t free_page_count_ = 0;
+  State state_ = State::kUnused;
+};
+
+// MinGW frees a thread's variables before it destroys them.
+#if defined(_WIN32)
+inline constexpr bool kHasSmallHeap = false;
+#else
+inline constexpr bool kHasSmallHeap = !kSmallCode;
+#endif
+
+inline constinit thread_local SmallHeap small_heap;
+
+/// Needs a multiple of eight from 16 on. The memory is null if there is none.
+XLAWIRE_INLINE Lot allocate_lot(std::size_t size) noexcept {
+  if (kHasSmallHeap && XLAWIRE_LIKELY(size < SmallHeap::kSizeLimit)) return small_heap.take(size);
+  return {static_cast<Byte*>(::operator new(size, std::nothrow)), 0};
+}
+
+XLAWIRE_INLINE void free_lot(Lot lot) noexcept {
+  if (kHasSmallHeap && XLAWIRE_LIKELY(lot.ticket != 0)) return small_heap.give(lot);
+  ::operator delete(lot.memory);
+}
+
+}  // namespace xlawire::inline XLAWIRE_ABI::detail

@@ -1,3 +1,0 @@
-#include "adopt/literal_codec.hpp"
-
-XLAWIRE_INSTANTIATE_CODEC(xlawire::LiteralProto);

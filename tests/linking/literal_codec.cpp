@@ -1,0 +1,3 @@
+#include "linking/literal_codec.hpp"
+
+XLAWIRE_INSTANTIATE_CODEC(xlawire::LiteralProto);
