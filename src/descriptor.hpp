@@ -89,6 +89,7 @@ struct MessageOptions {
 XLAWIRE_MESSAGE(MessageOptions, XLAWIRE_FIELD(7, map_entry));
 
 struct Message {
+  [[no_unique_address]] SelfAssignment<Message> self_assignment{};
   String name{};
   Repeated<Field> field{};
   Repeated<Message> nested_type{};

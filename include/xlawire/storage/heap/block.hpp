@@ -54,7 +54,7 @@ struct alignas(kNodeAlignment) Block {
       prefault(start() + done, std::min(steps * kPrefaultStep, size) - done);
       prefaulted_steps = static_cast<std::uint32_t>(steps);
     }
-    return start() + std::min(prefaulted_steps * kPrefaultStep, size);
+    return start() + std::min(std::size_t{prefaulted_steps} * kPrefaultStep, size);
   }
 };
 
