@@ -20,6 +20,7 @@ enum class Mode : std::int32_t { kSlow, kFast };
 XLAWIRE_ENUM(Mode, {kSlow, "SLOW"}, {kFast, "FAST"});
 
 struct Job {
+  [[no_unique_address]] xlawire::SelfAssignment<Job> self_assignment{};
   xlawire::String name{};
   Mode mode{};
   xlawire::Repeated<std::int64_t> offsets{};

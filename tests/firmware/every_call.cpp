@@ -12,6 +12,7 @@ namespace {
 using namespace xlawire;
 
 struct Job {
+  [[no_unique_address]] xlawire::SelfAssignment<Job> self_assignment{};
   String name{};
   Repeated<std::int64_t> sizes{};
   Repeated<Job> steps{};
