@@ -46,7 +46,7 @@ class Surveyor {
       Error& error = result_.error.emplace(Error{code_, detail::distance(bytes.data(), fault_)});
       if (!is_sample_) {
         error.path.root = detail::name_of(*result_.type->table);
-        detail::trace_input(error.path, result_.type->table, bytes.data(), end, fault_, kMaxDepth);
+        detail::trace_input(error.path, result_.type->table, bytes, fault_, kMaxDepth);
       }
     }
     return std::move(result_);

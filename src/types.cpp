@@ -20,7 +20,7 @@ template <class... Messages>
 struct Registry {
   static constexpr std::array kSchemas{&schema_of<Messages>()...};
   static constexpr std::array kDecoderTables{
-      &detail::table_of<Messages, detail::IfFast<detail::Decoding>>...};
+      &detail::table_of<Messages, detail::UnlessSmall<detail::Decoding>>...};
 };
 using Types = WithAllMessages<Registry>;
 

@@ -8,7 +8,7 @@
 #include "support/expectations.hpp"
 #include "support/fenced_memory.hpp"
 #include "wire/references.hpp"
-#include "xlawire/base/chunk.hpp"
+#include "xlawire/base/short_runs.hpp"
 #include "xlawire/wire/reader.hpp"
 #include "xlawire/wire/utf8.hpp"
 
@@ -94,7 +94,7 @@ TEST(Chunks, CopyAndCompareExactlyTheRun) {
   FencedMemory first(200);
   FencedMemory second(200);
   for (std::size_t size = 1; size < 100; ++size) {
-    const std::size_t padding = kChunkSize - std::min(size, kChunkSize);
+    const std::size_t padding = kVectorSize - std::min(size, kVectorSize);
     std::string text;
     while (text.size() < size) text += static_cast<char>(text.size() + 1);
     for (const Edge edge : kEdges) {

@@ -21,10 +21,10 @@
 // A small-code build saves stack: by keeping a function's locals out of its callers' frames, or by
 // giving it no frame of its own.
 #if defined(XLAWIRE_NO_HEAP) || defined(XLAWIRE_SMALL)
-#define XLAWIRE_INLINE_IF_FAST [[gnu::noinline]] inline
+#define XLAWIRE_INLINE_UNLESS_SMALL [[gnu::noinline]] inline
 #define XLAWIRE_INLINE_IF_SMALL [[gnu::always_inline]] inline
 #else
-#define XLAWIRE_INLINE_IF_FAST XLAWIRE_INLINE
+#define XLAWIRE_INLINE_UNLESS_SMALL XLAWIRE_INLINE
 #define XLAWIRE_INLINE_IF_SMALL [[gnu::noinline]]
 #endif
 // Unlike `[[likely]]`, these cover each part of a condition.

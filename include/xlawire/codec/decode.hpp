@@ -45,8 +45,7 @@ struct DecodeCall {
   [[nodiscard]] XLAWIRE_COLD Error error() const noexcept {
     Error error{.code = code, .offset = offset + distance(input.data(), fault)};
     error.path.root = name_of(*table);
-    trace_input(error.path, table, input.data(), input.data() + input.size(), fault,
-                limits.max_depth, tag);
+    trace_input(error.path, table, input, fault, limits.max_depth, tag);
     return error;
   }
 };
@@ -104,8 +103,8 @@ bool MessageDecoder<M>::read(M& message, DecodeCall& call) noexcept {
       message = M{};
     }
   }
-  return decode_with<Decoder>(table_of<M, IfFast<Decoding>>(), reinterpret_cast<Byte*>(&message),
-                              call);
+  return decode_with<Decoder>(table_of<M, UnlessSmall<Decoding>>(),
+                              reinterpret_cast<Byte*>(&message), call);
 }
 
 template <class M>

@@ -13,7 +13,7 @@
 #include "xlawire/base/result.hpp"
 #include "xlawire/codec/decode.hpp"
 #include "xlawire/codec/decode/sharing.hpp"
-#include "xlawire/view/cursor.hpp"
+#include "xlawire/schema/field_walk.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI {
 namespace detail {
@@ -23,18 +23,18 @@ class MemoryCounter {
   MemoryCounter(ByteSpan input, std::uint32_t max_depth) noexcept : sharing_(input, max_depth) {}
 
   /// After a failure, `code` and `fault` are set.
-  std::size_t count(const Table& table, const ViewCursor& at) noexcept {
-    const std::size_t exact = message(table, at);
+  std::size_t count(const Table& table, ByteSpan input, std::uint32_t depth) noexcept {
+    const std::size_t exact = message(table, input, depth);
     if (!is_reopened_ || failed(code)) return exact;
     is_pessimistic_ = true;
-    return message(table, at);
+    return message(table, input, depth);
   }
 
   ErrorCode code = ErrorCode::kNone;
   const Byte* fault = nullptr;
 
  private:
-  /// All the nodes that a growing array leaves behind hold less than this many times its elements:
+  /// All the nodes that a growing array goes through hold less than this many times its elements:
   /// each is at most twice the size at the time, and that doubles at every other step.
   static constexpr std::size_t kWorstGrowth = 8;
 
@@ -76,37 +76,42 @@ class MemoryCounter {
     progress.last_opened = &field;
   }
 
-  std::size_t message(const Table& table, ViewCursor at) noexcept {
+  std::size_t message(const Table& table, ByteSpan bytes, std::uint32_t depth) noexcept {
     std::size_t total = 0;
     Progress progress;
-    for (ViewToken token; !failed(code) && at.next(token);) {
-      total = saturating_add(total, field(table, progress, at, token));
+    FieldWalk walk(table, bytes, depth);
+    for (WalkedField field; !failed(code) && walk.next(field);) {
+      std::size_t needed = 0;
+      if (field.role == Role::kUnknown) {
+        needed = table.keeps_unknown_fields() ? unknown(progress, field) : 0;
+      } else if (field.role == Role::kPacked) {
+        needed = packed(progress, field);
+      } else if (is_array(field.entry->label())) {
+        open(progress, *field.entry);
+        needed = run(table, walk, field, depth);
+      } else {
+        if (field.is_message()) open(progress, *field.entry);
+        needed = value(table, field, depth);
+      }
+      total = saturating_add(total, needed);
     }
-    return failed(at.code) ? fail(at.code, at.p) : total;
+    return failed(walk.error()) ? fail(walk.error(), walk.rest().data()) : total;
   }
 
-  std::size_t field(const Table& table, Progress& progress, ViewCursor& at,
-                    ViewToken& token) noexcept {
-    const Entry* entry = find_field(table, number_of(token.tag));
-    if (entry != nullptr && wire_type_of(token.tag) == wire_type_of(entry->type())) {
-      if (is_array(entry->label()) || entry->type() == FieldType::kMessage) open(progress, *entry);
-      return is_array(entry->label()) ? run(table, *entry, at, token)
-                                      : value(table, *entry, at, token);
-    }
-    if (entry == nullptr || !is_array(entry->label()) ||
-        wire_type_of(token.tag) != WireType::kLengthDelimited) {
-      return table.keeps_unknown_fields() ? unknown(progress, at, token) : 0;
-    }
-    if (token.size() == 0) return 0;
-    open(progress, *entry);
-    const std::size_t count = room_for_packed(entry->type(), at.p - token.size(), at.p);
-    if (count == 0) return fail(ErrorCode::kBadPackedField, at.p - 1);
-    return array(kHeaderOnly, count, entry->value_size());
+  std::size_t packed(Progress& progress, const WalkedField& field) noexcept {
+    if (field.size() == 0) return 0;
+    open(progress, *field.entry);
+    const std::size_t count =
+        room_for_packed(field.entry->type(), field.payload().data(), field.end);
+    if (count == 0) return fail(ErrorCode::kBadPackedField, field.end - 1);
+    return array(kHeaderOnly, count, field.entry->value_size());
   }
 
-  std::size_t run(const Table& table, const Entry& entry, ViewCursor& at,
-                  ViewToken& token) noexcept {
-    std::size_t count = 1 + count_run(at.p, at.end, token.tag);
+  /// The elements from `field` on that follow each other, which get one node.
+  std::size_t run(const Table& table, FieldWalk& walk, WalkedField& field,
+                  std::uint32_t depth) noexcept {
+    const Entry& entry = *field.entry;
+    std::size_t count = 1 + count_run(field.end, field.end + walk.rest().size(), field.tag);
     std::size_t total = array(is_number(entry.type()) ? kHeaderOnly : kWithPrefix, count,
                               table.element_size(entry));
     const bool is_map = entry.label() == Label::kMap;
@@ -114,49 +119,48 @@ class MemoryCounter {
       total = saturating_add(total, node(kHeaderOnly, sizeof(Decoder::PendingMap)));
     }
     do {
-      total = saturating_add(total, value(table, entry, at, token));
-    } while (--count != 0 && !failed(code) && at.next(token));
+      total = saturating_add(total, value(table, field, depth));
+    } while (--count != 0 && !failed(code) && walk.next(field));
     return total;
   }
 
-  std::size_t value(const Table& table, const Entry& entry, const ViewCursor& at,
-                    const ViewToken& token) noexcept {
+  std::size_t value(const Table& table, const WalkedField& field, std::uint32_t depth) noexcept {
+    const Entry& entry = *field.entry;
     if (is_number(entry.type())) return 0;
-    if (is_text(entry.type())) return token.size() == 0 ? 0 : node(kWithPrefix, token.size() + 1);
-    if (at.depth == 0) return fail(ErrorCode::kTooDeep, token.start);
+    const ByteSpan payload = field.payload();
+    if (is_text(entry.type())) return payload.empty() ? 0 : node(kWithPrefix, payload.size() + 1);
+    if (depth == 0) return fail(ErrorCode::kTooDeep, field.start);
     const Table& child = table.child(entry);
-    const ViewCursor inner = at.enter(token, nullptr, false);
-    if (entry.holds_message_in_place()) return message(child, inner);
+    if (entry.holds_message_in_place()) return message(child, payload, depth - 1);
     // A map's entry has a node even if it is empty, and is never shared.
     const bool is_box = entry.label() != Label::kMap;
-    if (is_box && token.size() == 0) return 0;
-    if (is_box && sharing_.accepts(inner.p, token.size(), inner.depth)) return shared(child, inner);
-    return saturating_add(node(kHeaderOnly, child.size), message(child, inner));
+    if (is_box && payload.empty()) return 0;
+    if (is_box && sharing_.accepts(payload.data(), payload.size(), depth - 1)) {
+      return shared(child, payload, depth - 1);
+    }
+    return saturating_add(node(kHeaderOnly, child.size), message(child, payload, depth - 1));
   }
 
-  std::size_t shared(const Table& table, const ViewCursor& at) noexcept {
-    const std::size_t size = distance(at.p, at.end);
-    Byte*& slot = sharing_.slot(at.p, size);
-    if (!is_pessimistic_ && SharingTable::matches(slot, table, at.p, size, at.depth)) return 0;
-    const std::size_t bytes = saturating_add(node(kSharedLead, table.size), message(table, at));
+  std::size_t shared(const Table& table, ByteSpan encoding, std::uint32_t depth) noexcept {
+    const Byte* p = encoding.data();
+    Byte*& slot = sharing_.slot(p, encoding.size());
+    if (!is_pessimistic_ && SharingTable::matches(slot, table, p, encoding.size(), depth)) return 0;
+    const std::size_t bytes =
+        saturating_add(node(kSharedLead, table.size), message(table, encoding, depth));
     // A later piece makes the decoder read this one again.
     if (is_pessimistic_) return saturating_multiply(bytes, 2);
     if (slot == nullptr) slot = reinterpret_cast<Byte*>(stubs_.data() + ++stubs_used_);
-    set_header(slot, size, 0);
-    Decoder::share(slot, slot, table, at.p, at.depth);
+    set_header(slot, encoding.size(), 0);
+    Decoder::share(slot, slot, table, p, depth);
     return bytes;
   }
 
-  std::size_t unknown(Progress& progress, const ViewCursor& at, const ViewToken& token) noexcept {
-    const std::size_t size = distance(token.start, at.p);
+  std::size_t unknown(Progress& progress, const Token& field) noexcept {
+    const std::size_t size = distance(field.start, field.end);
     const std::size_t room = kMaxTagSize + size;
     if (is_pessimistic_) return array(kWithPrefix, room, 1);
     // The decoder shortens varints, which shifts the points at which it grows.
-    std::array<Byte, kMaxTokenSize> shortest;
-    const bool has_payload = wire_type_of(token.tag) == WireType::kLengthDelimited;
-    is_reopened_ |=
-        distance(shortest.data(), write_token(shortest.data(), token.tag, token.value)) !=
-        size - (has_payload ? token.size() : 0);
+    is_reopened_ |= !is_in_shortest_form(field);
     const std::size_t before = std::exchange(progress.unknown_size, progress.unknown_size + size);
     if (room <= progress.unknown_capacity - before) return 0;
     progress.unknown_capacity = grown_capacity(before, room);
@@ -176,15 +180,14 @@ inline Result<std::size_t> count_memory(const Table& table, ByteSpan input,
   const PaddedInput padded(input);
   const Byte* start = padded.from_input(input.data());
   MemoryCounter counter(padded.readable(), limits.max_depth);
-  const std::size_t bytes =
-      counter.count(table, {start, start, start + input.size(), nullptr, limits.max_depth});
+  const std::size_t bytes = counter.count(table, {start, input.size()}, limits.max_depth);
   if (!failed(counter.code)) {
     const std::size_t taken = std::min(bytes, memory_limit(limits, input.size()));
     return saturating_add(taken, kNodeAlignment - 1);
   }
   Error error{.code = counter.code, .offset = distance(start, counter.fault)};
   error.path.root = name_of(table);
-  trace_input(error.path, &table, start, start + input.size(), counter.fault, limits.max_depth);
+  trace_input(error.path, &table, {start, input.size()}, counter.fault, limits.max_depth);
   return error;
 }
 

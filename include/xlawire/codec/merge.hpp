@@ -77,7 +77,7 @@ Result<void> merge_length_delimited(M& message, Reader& reader, Memory memory,
 template <Message M>
 Result<void> merge_field(M& message, std::uint32_t number, WireType wire_type, Reader& reader,
                          Memory memory, const Limits& limits = {}) noexcept {
-  if (number > kMaxFieldNumber || wire_type > WireType::kFixed32 || number == 0) {
+  if (!detail::is_valid_tag(number, wire_type)) {
     return Error{.code = ErrorCode::kBadTag, .offset = reader.position()};
   }
   // If the field cannot be skipped, the decoder finds the same fault, and gives it a path.

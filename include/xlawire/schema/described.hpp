@@ -22,7 +22,7 @@ consteval auto checked_list() {
   }
 }
 
-/// The struct and the list behind a message type.
+/// The struct and the list of a message type.
 template <class M>
 struct Described {
   using Struct = M;

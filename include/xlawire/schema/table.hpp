@@ -57,11 +57,15 @@ struct [[gnu::packed]] alignas(kSmallCode ? 2 : 4) Entry {
     return detail::holds_message_in_place(label(), type());
   }
 
+  /// False if a presence byte says that the field is absent, or that its oneof holds another case.
+  [[nodiscard]] bool is_present_in(const Byte* message) const noexcept {
+    return present_as == 0 || message[presence_offset()] == present_as;
+  }
+
   /// The field's handle in `message`, or null if it has none or another case is held.
   [[nodiscard]] Handle* handle_in(Byte* message) const noexcept {
     if (!is_array(label()) && is_number(type())) return nullptr;
-    if (present_as != 0 && message[presence_offset()] != present_as) return nullptr;
-    return &handle_at(message + offset);
+    return is_present_in(message) ? &handle_at(message + offset) : nullptr;
   }
 };
 
@@ -372,7 +376,7 @@ const Table& table_of() noexcept {
 
 /// The operation whose tables a build uses: a small-code build has one set for all.
 template <class Operation>
-using IfFast = std::conditional_t<kSmallCode, PlainTables, Operation>;
+using UnlessSmall = std::conditional_t<kSmallCode, PlainTables, Operation>;
 
 /// Needs a table made for this operation.
 template <class Operation>

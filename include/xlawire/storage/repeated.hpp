@@ -58,7 +58,7 @@ class Repeated {
   /// Even const access marks the array as one whose elements need destroying: programs cast the
   /// result of a const search to edit it.
   [[nodiscard]] const T* data() const noexcept XLAWIRE_LIFETIMEBOUND {
-    if (kHasHeap && !kHoldsNumbers && handle_) detail::touch(handle_.data());
+    if (kHasHeap && !kHoldsNumbers && handle_) detail::mark(handle_.data());
     return elements(handle_);
   }
   [[nodiscard]] T* data() noexcept XLAWIRE_LIFETIMEBOUND { return const_cast<T*>(cbegin()); }
@@ -251,7 +251,7 @@ class Repeated {
   }
 
   XLAWIRE_NOINLINE static void destroy_and_release(Handle handle) noexcept {
-    if (detail::is_touched(handle.data())) destroy(elements(handle), handle.size());
+    if (detail::is_marked(handle.data())) destroy(elements(handle), handle.size());
     handle.release();
   }
 
@@ -307,7 +307,7 @@ class Repeated {
       // Outside an arena no handle is borrowed, so bytes can move as they are.
       std::memcpy(node, handle_.data(), size() * sizeof(T));
     } else if constexpr (!kHoldsNumbers && kHasHeap) {
-      // What a move leaves behind needs no destructor.
+      // A moved-from element needs no destructor.
       for (T* to = reinterpret_cast<T*>(node); T & element : *this)
         ::new (to++) T(std::move(element));
     }

@@ -117,7 +117,7 @@ class JsonPrinter {
     for (std::size_t i = 0; i != values.count; ++i) {
       if (out_.stopped()) return fail(JsonErrorCode::kStopped);
       start_item(i);
-      const bool ok = field.is_map() ? put_entry(*field.child, message_at(field, values[i]))
+      const bool ok = field.is_map() ? put_entry(*field.child, message_at(field.entry, values[i]))
                                      : put_value(field, values[i]);
       if (!ok) return blame(i);
     }
@@ -138,7 +138,7 @@ class JsonPrinter {
   }
 
   bool put_value(const FieldSchema& field, const Byte* value) {
-    if (field.child != nullptr) return put_message({*field.child, message_at(field, value)});
+    if (field.child != nullptr) return put_message({*field.child, message_at(field.entry, value)});
     if (field.type() == FieldType::kBytes) {
       put_base64(out_, text_at(value));
       return true;
@@ -166,8 +166,7 @@ class JsonPrinter {
   }
 
   bool put_string(ByteSpan text) {
-    const Byte* end = text.data() + text.size();
-    if (find_invalid_utf8(text.data(), end) != end) return fail(JsonErrorCode::kInvalidUtf8);
+    if (!is_utf8(text)) return fail(JsonErrorCode::kInvalidUtf8);
     put_json_string(out_, text);
     return true;
   }

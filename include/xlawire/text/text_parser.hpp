@@ -14,6 +14,7 @@
 
 #include "xlawire/base/result.hpp"
 #include "xlawire/reflect/schema.hpp"
+#include "xlawire/schema/field_walk.hpp"
 #include "xlawire/text/marks.hpp"
 #include "xlawire/text/number_literal.hpp"
 #include "xlawire/text/scanner.hpp"
@@ -167,9 +168,7 @@ class TextParser {
       if (!read_fields(*field.child, token, depth - 1)) return false;
     } else {
       if (!read_strings(in_, out_)) return false;
-      const ByteSpan text = out_.since(start);
-      const Byte* end = text.data() + text.size();
-      if (field.type() == FieldType::kString && find_invalid_utf8(text.data(), end) != end) {
+      if (field.type() == FieldType::kString && !is_utf8(out_.since(start))) {
         return in_.fail(TextErrorCode::kEncoding, token, {"invalid UTF-8 in '", field.name, "'"});
       }
     }
@@ -228,10 +227,7 @@ class TextParser {
     std::uint32_t tag = 0;
     if (!read_numbered({depth, kMaxGuessedDepth}, tag)) return false;
     const FieldSchema* known = schema.find(number_of(tag));
-    const bool stays_unknown =
-        known == nullptr ||
-        (wire_type_of(tag) != wire_type_of(known->type()) &&
-         !(known->is_repeated() && wire_type_of(tag) == WireType::kLengthDelimited));
+    const bool stays_unknown = known == nullptr || role_of(&known->entry, tag) == Role::kUnknown;
     return stays_unknown || in_.fail(TextErrorCode::kAmbiguous, token,
                                      {"give this field by its name, '", known->name, "'"});
   }

@@ -18,14 +18,11 @@ namespace xlawire::inline XLAWIRE_ABI::detail {
 inline bool reads_as_message(ByteSpan bytes) noexcept {
   const Byte* end = bytes.data() + bytes.size();
   for (const Byte* p = bytes.data(); p != end;) {
-    const Byte* start = p;
-    WireField field;
+    Token field;
+    field.start = p;
     if (failed(read_field(p, end, field, 0))) return false;
-    std::array<Byte, kMaxTokenSize> shortest{};
-    const ByteSpan token(shortest.data(), write_token(shortest.data(), field.tag, field.value));
-    const bool has_payload = wire_type_of(field.tag) == WireType::kLengthDelimited;
-    if (!std::ranges::equal(token, ByteSpan(start, has_payload ? p - field.value : p)))
-      return false;
+    field.end = p;
+    if (!is_in_shortest_form(field)) return false;
   }
   return !bytes.empty();
 }
@@ -52,7 +49,7 @@ class TextPrinter {
       if (field.child != nullptr) {
         out_.put(" {\n");
         indent_ += kIndent;
-        put_message({*field.child, message_at(field, values[i])});
+        put_message({*field.child, message_at(field.entry, values[i])});
         close_block();
       } else {
         out_.put(": ");

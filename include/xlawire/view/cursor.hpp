@@ -10,7 +10,7 @@
 
 #include "xlawire/base/bytes.hpp"
 #include "xlawire/base/result.hpp"
-#include "xlawire/wire/field.hpp"
+#include "xlawire/schema/field_walk.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 
@@ -28,7 +28,8 @@ struct Split {
   std::uint32_t levels = 0;  ///< Below the unsplit ancestor; zero for a message in one piece.
   std::uint32_t tag = 0;
   const Byte* parent_end = nullptr;  ///< Of the parent's piece around the one at hand.
-  /// The ancestor's fields, from one that does not lie behind the piece at hand.
+  /// The fields of the unsplit ancestor that are still to be searched. The piece at hand lies in
+  /// one of them.
   const Byte* ancestor = nullptr;
   const Byte* ancestor_end = nullptr;
 };
@@ -84,7 +85,7 @@ class PieceFinder {
     std::uint32_t step() noexcept {
       WireField read;
       field = p;
-      if (p == end || failed(read_field(p, end, read, 0xffffffff))) return 0;
+      if (p == end || failed(read_field(p, end, read, FieldWalk::kAnyDepth))) return 0;
       if (wire_type_of(read.tag) == WireType::kLengthDelimited) payload = p - read.value;
       return read.tag;
     }
@@ -139,7 +140,7 @@ struct ViewFault {
   std::uint32_t number = 0;
 
   template <class T>
-  XLAWIRE_INLINE_IF_FAST operator Result<T>() const noexcept {
+  XLAWIRE_INLINE_UNLESS_SMALL operator Result<T>() const noexcept {
     return expand(*this);
   }
 
@@ -162,27 +163,27 @@ struct ViewCursor {
   ErrorCode code = ErrorCode::kNone;
   Split split{};
 
-  /// Reads a field, and stands behind it. False at the end and on failure.
+  /// Reads a field, and stands after it. False at the end and on failure.
   XLAWIRE_INLINE bool next(ViewToken& token) noexcept {
     while (p == end) {
       if (!next_piece()) return false;
     }
     token.start = p;
     if constexpr (!kSmallCode) {
-      if (read_usual(token)) [[likely]] {
+      if (try_short_field(token)) [[likely]] {
         return true;
       }
     }
-    const Byte* behind = p;
+    const Byte* after = p;
     WireField field;
-    code = read_field(behind, end, field, depth);
-    p = behind;
+    code = read_field(after, end, field, depth);
+    p = after;
     token.tag = field.tag;
     token.value = field.value;
     return !failed(code);
   }
 
-  XLAWIRE_INLINE_IF_FAST bool next_piece() noexcept {
+  XLAWIRE_INLINE_UNLESS_SMALL bool next_piece() noexcept {
     if (split.levels == 0) [[likely]] {
       return false;
     }
@@ -219,31 +220,26 @@ struct ViewCursor {
   }
 
  private:
-  /// Takes a well-formed varint or payload with a short tag, and leaves all else to `read_field`.
-  XLAWIRE_INLINE bool read_usual(ViewToken& token) noexcept {
-    const Byte* q = p;
-    if (end - q < 2) return false;
-    std::uint32_t tag = *q++;
-    if (tag >= 0x80) {
-      if (*q >= 0x80 || end - q < 2) return false;
-      tag += (std::uint32_t{*q++} << 7) - 0x80;
+  /// The shortcut of `next`: takes a well-formed varint or payload whose tag and length are short,
+  /// and leaves all else, and every error, to `read_field`.
+  XLAWIRE_INLINE bool try_short_field(ViewToken& token) noexcept {
+    if (end - p < 2) return false;
+    const Varint tag = read_short_varint(p);
+    const Byte* next = p + tag.size;
+    token.tag = static_cast<std::uint32_t>(tag.value);
+    if (number_of(token.tag) == 0) return false;  // Also a tag that is not short.
+    if (wire_type_of(token.tag) == WireType::kLengthDelimited) {
+      if (end - next < 2) return false;
+      const Varint length = read_short_varint(next);
+      next += length.size;
+      if (length.size == 0 || length.value > distance(next, end)) return false;
+      token.value = length.value;
+      p = next + length.value;
+      return true;
     }
-    if ((tag & 5) != 0 || tag < 8) return false;
-    std::uint64_t value = *q;
-    if ((tag & 2) == 0) {
-      if (failed(read_varint(q, end, value))) return false;
-    } else {
-      ++q;
-      if (value >= 0x80) {
-        if (q == end || *q >= 0x80) return false;
-        value += (std::uint64_t{*q++} << 7) - 0x80;
-      }
-      if (value > distance(q, end)) return false;
-      q += value;
-    }
-    token.tag = tag;
-    token.value = value;
-    p = q;
+    if (wire_type_of(token.tag) != WireType::kVarint) return false;
+    if (failed(read_varint(next, end, token.value))) return false;
+    p = next;
     return true;
   }
 };

@@ -41,14 +41,14 @@ struct Viewed<MapEntry<Key, Value, Options>> {
 
 /// The occurrence that decides a field's value: the last, or the first piece of a message.
 struct Occurrence {
-  ViewCursor behind;
+  ViewCursor after;
   ViewToken token{};
   bool is_split = false;
 
   XLAWIRE_INLINE void note(const ViewCursor& at, const ViewToken& found, bool merges) noexcept {
     is_split = merges && found.tag == token.tag;
     if (is_split) return;
-    behind = at;
+    after = at;
     token = found;
   }
 };
@@ -67,10 +67,10 @@ struct ViewField {
   }
 
   XLAWIRE_INLINE static Result<Value> value(const Occurrence& found) noexcept {
-    return value(found.behind, found.token, found.is_split);
+    return value(found.after, found.token, found.is_split);
   }
 
-  /// `at` stands behind `token`. An absent field gives the default.
+  /// `at` stands after `token`. An absent field gives the default.
   XLAWIRE_INLINE static Result<Value> value(const ViewCursor& at, const ViewToken& token,
                                             bool is_split = false) noexcept {
     if constexpr (is_number(F::kType)) {
@@ -208,7 +208,7 @@ class OneofView {
   [[nodiscard]] auto get() const noexcept {
     using Field = CaseField<Case>;
     return Field::value(found_.token.tag == Field::kTag ? found_
-                                                        : detail::Occurrence{found_.behind});
+                                                        : detail::Occurrence{found_.after});
   }
 
   /// For the codec.

@@ -8,6 +8,7 @@
 #include <type_traits>
 
 #include "xlawire/base/result.hpp"
+#include "xlawire/schema/field_walk.hpp"
 #include "xlawire/view/field.hpp"
 #include "xlawire/wire/packed.hpp"
 
@@ -46,15 +47,16 @@ struct RunWalk {
 
   bool advance() noexcept {
     for (ViewToken token; at.next(token);) {
-      if (token.tag == Field::kTag) {
-        for (run = token.start; *run++ >= 0x80;) {
-        }
+      if (number_of(token.tag) != Field::F::kNumber) continue;
+      const Role role = role_of(Field::F::kLabel, kType, token.tag);
+      if (role == Role::kValue) {
+        run = token.start;
+        while (*run++ >= 0x80) continue;  // Passes the tag.
         return true;
       }
-      if (token.tag == make_tag(Field::F::kNumber, WireType::kLengthDelimited) &&
-          token.size() != 0) {
+      if (role == Role::kPacked && token.size() != 0) {
         run = at.p - token.size();
-        if (is_varint(kType) ? at.p[-1] < 0x80 : token.size() % width_of(kType) == 0) return true;
+        if (!ends_inside_element(kType, run, at.p)) return true;
         return fail(ErrorCode::kBadPackedField, at.p - 1);
       }
     }
@@ -97,7 +99,7 @@ class WalkIterator {
     if (!failed(at.code)) ++*this;
   }
 
-  XLAWIRE_INLINE_IF_FAST value_type operator*() const noexcept {
+  XLAWIRE_INLINE_UNLESS_SMALL value_type operator*() const noexcept {
     if (failed(walk_.at.code)) [[unlikely]] {
       return walk_.at.error();
     }
@@ -175,7 +177,7 @@ class RepeatedView : public detail::WalkRange<detail::WalkOf<Field>> {
     return total;
   }
 
-  /// Hops over the elements before `index`, and reads nothing behind it. Fails with `kNotFound`.
+  /// Hops over the elements before `index`, and reads nothing after it. Fails with `kNotFound`.
   [[nodiscard]] Result<typename Field::Value> at(std::size_t index) const noexcept {
     bool found = false;
     const Walk last = this->template walk_while<Walk>([&](Walk& walk) {

@@ -40,7 +40,7 @@ struct ViewMember {
   }
   XLAWIRE_INLINE static Result<Value> value(const Occurrence& found) noexcept {
     if constexpr (kIsRange) {
-      return Range(found.behind);
+      return Range(found.after);
     } else {
       return Field::value(found);
     }
@@ -111,7 +111,7 @@ class View {
 
   /// Follows a path of sub-messages to the last member. A range takes on an error on the way.
   template <auto Member, auto Next, auto... Rest>
-  [[nodiscard]] XLAWIRE_INLINE_IF_FAST auto get() const noexcept {
+  [[nodiscard]] XLAWIRE_INLINE_UNLESS_SMALL auto get() const noexcept {
     const auto child = get<Member>();
     using Got = decltype(child->template get<Next, Rest...>());
     if (child) return child->template get<Next, Rest...>();
@@ -190,7 +190,7 @@ class View {
   }
 
   template <auto Member, bool StopsAtFirst>
-  [[nodiscard]] XLAWIRE_INLINE_IF_FAST Result<typename Reading<Member>::Value> find()
+  [[nodiscard]] XLAWIRE_INLINE_UNLESS_SMALL Result<typename Reading<Member>::Value> find()
       const noexcept {
     detail::ViewCursor at = at_;
     detail::Occurrence found{at};

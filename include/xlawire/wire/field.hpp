@@ -1,9 +1,11 @@
-// Tags and the values behind them, read with no knowledge of a schema.
+// Tags and the values after them, read with no knowledge of a schema.
 //
 // Each reader takes a cursor and the end of the enclosing message. It advances the cursor on
 // success; on failure the cursor stands at the fault.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -33,8 +35,8 @@ constexpr std::uint32_t make_tag(std::uint32_t number, WireType type) noexcept {
 }
 constexpr std::uint32_t number_of(std::uint32_t tag) noexcept { return tag >> 3; }
 constexpr WireType wire_type_of(std::uint32_t tag) noexcept { return WireType(tag & 7); }
-constexpr bool is_valid_tag(std::uint32_t tag) noexcept {
-  return number_of(tag) != 0 && wire_type_of(tag) <= WireType::kFixed32;
+constexpr bool is_valid_tag(std::uint32_t number, WireType type) noexcept {
+  return number != 0 && number <= kMaxFieldNumber && type <= WireType::kFixed32;
 }
 
 constexpr bool failed(ErrorCode code) noexcept { return code != ErrorCode::kNone; }
@@ -46,7 +48,7 @@ XLAWIRE_INLINE ErrorCode read_tag(const Byte*& p, const Byte* end, std::uint32_t
   std::uint64_t value = 0;
   if (const ErrorCode code = read_varint(next, end, value, kMaxTagSize); failed(code)) return code;
   tag = static_cast<std::uint32_t>(value);
-  if (tag != value || !is_valid_tag(tag)) return ErrorCode::kBadTag;
+  if (tag != value || !is_valid_tag(number_of(tag), wire_type_of(tag))) return ErrorCode::kBadTag;
   p = next;
   return ErrorCode::kNone;
 }
@@ -57,7 +59,8 @@ XLAWIRE_INLINE ErrorCode read_unchecked_length(const Byte*& p, const Byte* end,
   const Byte* next = p;
   if (const ErrorCode code = read_varint(next, end, length); failed(code)) return code;
   // libprotobuf allows five bytes. We allow more only where the length needs them.
-  if (next - p > 5 && varint_size(length) != distance(p, next)) return ErrorCode::kBadVarint;
+  if (distance(p, next) > kMaxTagSize && varint_size(length) != distance(p, next))
+    return ErrorCode::kBadVarint;
   p = next;
   return ErrorCode::kNone;
 }
@@ -72,8 +75,8 @@ XLAWIRE_INLINE ErrorCode read_length(const Byte*& p, const Byte* end,
   return ErrorCode::kNone;
 }
 
-/// Reads what follows a tag: a number, or the length of a payload, which the cursor then stands
-/// behind. The start and the end of a group have no value.
+/// Reads what follows a tag: a number, or the length of a payload, in which case the cursor moves
+/// past the payload too. The start and the end of a group have no value.
 XLAWIRE_INLINE ErrorCode read_value(const Byte*& p, const Byte* end, WireType type,
                                     std::uint64_t& value) noexcept {
   if (type == WireType::kVarint) return read_varint(p, end, value);
@@ -95,6 +98,19 @@ XLAWIRE_INLINE ErrorCode read_value(const Byte*& p, const Byte* end, WireType ty
 struct WireField {
   std::uint32_t tag = 0;
   std::uint64_t value = 0;  ///< As `read_value` gives it.
+};
+
+/// A field whose tag and value have been read, and where it lies.
+struct Token : WireField {
+  const Byte* start = nullptr;
+  const Byte* end = nullptr;
+
+  [[nodiscard]] bool is_delimited() const noexcept {
+    return wire_type_of(tag) == WireType::kLengthDelimited;
+  }
+  /// These two need `is_delimited()`.
+  [[nodiscard]] std::size_t size() const noexcept { return static_cast<std::size_t>(value); }
+  [[nodiscard]] ByteSpan payload() const noexcept { return {end - size(), size()}; }
 };
 
 /// Reads a tag and its value. Does not enter groups.
@@ -141,6 +157,14 @@ inline Byte* write_token(Byte* out, std::uint32_t tag, std::uint64_t value) noex
 }
 
 inline constexpr std::size_t kMaxTokenSize = kMaxTagSize + kMaxVarintSize;
+
+/// Whether the field's bytes are those that an encoder would write for it. Never true of a group.
+inline bool is_in_shortest_form(const Token& field) noexcept {
+  std::array<Byte, kMaxTokenSize> shortest{};
+  const ByteSpan head(field.start, field.is_delimited() ? field.payload().data() : field.end);
+  return std::ranges::equal(
+      head, ByteSpan(shortest.data(), write_token(shortest.data(), field.tag, field.value)));
+}
 
 }  // namespace detail
 }  // namespace xlawire::inline XLAWIRE_ABI

@@ -16,28 +16,20 @@ namespace xlawire::inline XLAWIRE_ABI::detail {
 /// Fewer numbers than this do not repay a call to a kernel.
 inline constexpr std::size_t kFewestForKernel = 16;
 
-struct ShortField {
-  std::size_t header;  ///< The bytes of the tag and the length; zero if the length is too long.
-  std::size_t payload;
-};
-
-/// Reads three bytes, as a tag of one and a length of one or two.
-XLAWIRE_INLINE ShortField short_field_at(const Byte* p) noexcept {
-  if (p[1] < 0x80) return {2, p[1]};
-  return {p[2] < 0x80 ? 3U : 0U, two_byte_value(p + 1)};
-}
-
-/// Hops over the short fields with `tag` from `p` on. Returns where it stopped, and their number.
+/// Hops over the fields with `tag` from `p` on, for as long as the tag takes one byte and the
+/// length at most two. Returns where it stopped, and their number.
 XLAWIRE_INLINE std::pair<const Byte*, std::size_t> skip_short_fields(const Byte* p, const Byte* end,
                                                                      std::uint32_t tag) noexcept {
   std::size_t count = 0;
   if (kSmallCode || tag >= 0x80 || wire_type_of(tag) != WireType::kLengthDelimited)
     return {p, count};
   for (; end - p >= 3 && *p == tag; ++count) {
-    const auto [header, payload] = short_field_at(p);
-    if (XLAWIRE_UNLIKELY(header == 0 || header + payload > distance(p, end))) break;
-    p += header + payload;
-    prefetch(p, 1024);  // Each hop waits for the one before.
+    const Varint length = read_short_varint(p + 1);
+    const std::size_t size = 1 + length.size + static_cast<std::size_t>(length.value);
+    if (XLAWIRE_UNLIKELY(length.size == 0 || size > distance(p, end))) break;
+    p += size;
+    constexpr std::ptrdiff_t kAhead = 1024;
+    prefetch(p, kAhead);  // Each hop needs the length before it, so the CPU cannot run ahead.
   }
   return {p, count};
 }
@@ -54,11 +46,16 @@ inline std::size_t count_run(const Byte* p, const Byte* end, std::uint32_t tag) 
   }
 }
 
+/// Needs a packed payload that is not empty.
+XLAWIRE_INLINE bool ends_inside_element(FieldType type, const Byte* p, const Byte* end) noexcept {
+  return is_varint(type) ? end[-1] >= 0x80 : distance(p, end) % width_of(type) != 0;
+}
+
 /// The number of elements in a payload that is not empty; 0 if it ends inside one.
 inline std::size_t count_packed(FieldType type, const Byte* p, const Byte* end) noexcept {
   const std::size_t size = distance(p, end);
-  if (!is_varint(type)) return size % width_of(type) == 0 ? size / width_of(type) : 0;
-  if (end[-1] >= 0x80) return 0;
+  if (ends_inside_element(type, p, end)) return 0;
+  if (!is_varint(type)) return size / width_of(type);
   if constexpr (!kSmallCode) {
     if (size >= kKernelBlock) return best_kernels().count_varints(p, end);
   }
@@ -68,7 +65,8 @@ inline std::size_t count_packed(FieldType type, const Byte* p, const Byte* end) 
 /// The same, or more: a `bool` takes one byte unless its varint is too long, so those need no
 /// count.
 inline std::size_t room_for_packed(FieldType type, const Byte* p, const Byte* end) noexcept {
-  if (!kSmallCode && type == FieldType::kBool && end[-1] < 0x80) return distance(p, end);
+  if (!kSmallCode && type == FieldType::kBool && !ends_inside_element(type, p, end))
+    return distance(p, end);
   return count_packed(type, p, end);
 }
 

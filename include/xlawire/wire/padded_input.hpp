@@ -7,7 +7,7 @@
 #include <cstring>
 
 #include "xlawire/base/bytes.hpp"
-#include "xlawire/base/chunk.hpp"
+#include "xlawire/base/short_runs.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 
@@ -15,16 +15,16 @@ class PaddedInput {
  public:
   explicit PaddedInput(ByteSpan input) noexcept : input_(input), begin_(input.data()) {
     if (kSmallCode || input.empty() || input.size() > kLargest) return;
-    Byte* to = copy_.data() + kChunkSize;
-    store(copy_.data(), Chunk{});
-    store(to + input.size(), Chunk{});
+    Byte* to = copy_.data() + kVectorSize;
+    store(copy_.data(), Vector{});
+    store(to + input.size(), Vector{});
     std::memcpy(to, input.data(), input.size());
     begin_ = to;
   }
 
   [[nodiscard]] ByteSpan readable() const noexcept {
     return begin_ == input_.data() ? input_
-                                   : ByteSpan(copy_.data(), input_.size() + 2 * kChunkSize);
+                                   : ByteSpan(copy_.data(), input_.size() + 2 * kVectorSize);
   }
 
   /// These convert between places in the input and in `readable()`.
@@ -40,7 +40,7 @@ class PaddedInput {
 
   ByteSpan input_;
   const Byte* begin_;
-  std::array<Byte, kSmallCode ? 1 : kLargest + 2 * kChunkSize> copy_;
+  std::array<Byte, kSmallCode ? 1 : kLargest + 2 * kVectorSize> copy_;
 };
 
 }  // namespace xlawire::inline XLAWIRE_ABI::detail

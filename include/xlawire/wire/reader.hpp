@@ -45,7 +45,7 @@ class Reader {
   Result<void> skip(Tag tag, std::uint32_t max_depth = 100) noexcept {
     const Byte* p = cursor();
     const std::uint32_t packed = detail::make_tag(tag.number, tag.wire_type);
-    if (tag.number > kMaxFieldNumber || tag.number == 0 || tag.wire_type > WireType::kFixed32) {
+    if (!detail::is_valid_tag(tag.number, tag.wire_type)) {
       return error_at(ErrorCode::kBadTag, p);
     }
     std::uint64_t value = 0;

@@ -41,4 +41,9 @@ inline const Byte* find_invalid_utf8(const Byte* p, const Byte* end) noexcept {
   return p;
 }
 
+inline bool is_utf8(ByteSpan text) noexcept {
+  const Byte* end = text.data() + text.size();
+  return find_invalid_utf8(text.data(), end) == end;
+}
+
 }  // namespace xlawire::inline XLAWIRE_ABI::detail

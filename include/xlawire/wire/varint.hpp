@@ -128,6 +128,14 @@ XLAWIRE_INLINE Varint read_padded_varint(const Byte* p) noexcept {
   return ReadLong(p);
 }
 
+constexpr Varint no_varint(const Byte* /*p*/) noexcept { return {0, 0}; }
+
+/// Reads a varint of one or two bytes, as nearly all tags and lengths are, where two can be read.
+/// A longer one gets the size zero.
+XLAWIRE_INLINE Varint read_short_varint(const Byte* p) noexcept {
+  return read_padded_varint<no_varint>(p);
+}
+
 /// For nine or ten bytes, as all negative numbers take.
 XLAWIRE_NOINLINE inline Byte* prepend_longest_varint(Byte* end, std::uint64_t value) noexcept {
   Byte* start = end - 9 - (value >> 63);

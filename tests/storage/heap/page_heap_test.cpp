@@ -16,7 +16,7 @@ constexpr std::size_t kMany = 20'000;
 /// A string of one character, with what `malloc` may add where there are no pages.
 constexpr std::ptrdiff_t kSmallString = 40;
 
-TEST(SmallHeap, KeepsStringsOfAllSizesApartAndFreesThemAll) {
+TEST(PageHeap, KeepsStringsOfAllSizesApartAndFreesThemAll) {
   const AllocationWatch watch;
   {
     std::mt19937 random(1);
@@ -35,7 +35,7 @@ TEST(SmallHeap, KeepsStringsOfAllSizesApartAndFreesThemAll) {
   EXPECT_EQ(watch.live_bytes(), 0);
 }
 
-TEST(SmallHeap, ShortLivedValuesLeaveNoHolesBetweenLastingOnes) {
+TEST(PageHeap, ShortLivedValuesLeaveNoHolesBetweenLastingOnes) {
   std::vector<String> lasting;
   lasting.reserve(kMany);
   const AllocationWatch watch;
@@ -47,7 +47,7 @@ TEST(SmallHeap, ShortLivedValuesLeaveNoHolesBetweenLastingOnes) {
   EXPECT_LE(watch.live_bytes(), kSmallString * std::ptrdiff_t{kMany});
 }
 
-TEST(SmallHeap, AValueThatOutlivesThousandsKeepsOnePage) {
+TEST(PageHeap, AValueThatOutlivesThousandsKeepsOnePage) {
   constexpr std::ptrdiff_t kRounds = 100;
   std::vector<String> lasting;
   lasting.reserve(kRounds);
@@ -59,7 +59,7 @@ TEST(SmallHeap, AValueThatOutlivesThousandsKeepsOnePage) {
   EXPECT_LE(watch.live_bytes(), kRounds * 2100);
 }
 
-TEST(SmallHeap, KeepsAtMostEightMebibytesFree) {
+TEST(PageHeap, KeepsAtMostEightMebibytesFree) {
   const AllocationWatch watch;
   {
     std::vector<String> strings(5 * kMany);

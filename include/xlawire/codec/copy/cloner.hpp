@@ -10,7 +10,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "xlawire/base/chunk.hpp"
+#include "xlawire/base/short_runs.hpp"
 #include "xlawire/codec/memo.hpp"
 #include "xlawire/schema/table.hpp"
 #include "xlawire/storage/heap/arena.hpp"
@@ -156,7 +156,7 @@ class Cloner {
     if (XLAWIRE_UNLIKELY(to == nullptr)) return any_bytes(handle, size, Lead);
     // These may reach back over the header, but not out of either node.
     const Byte* from = handle.data();
-    if (Lead + size >= kChunkSize) {
+    if (Lead + size >= kVectorSize) {
       copy_padded(to, from, size);
     } else {
       store(to + size - kHeaderOnly, load<std::uint64_t>(from + size - kHeaderOnly));

@@ -12,7 +12,7 @@
 #include "xlawire/base/error.hpp"
 #include "xlawire/codec/decode/map_order.hpp"
 #include "xlawire/codec/decode/sharing.hpp"
-#include "xlawire/schema/table.hpp"
+#include "xlawire/schema/field_walk.hpp"
 #include "xlawire/storage/heap/arena.hpp"
 #include "xlawire/wire/field.hpp"
 #include "xlawire/wire/packed.hpp"
@@ -30,7 +30,7 @@ struct Batch {
 
 /// The tables of a decode carry a function that reads a batch into memory that holds nothing yet.
 /// It is given the first payload, and returns the end of the last. It needs the tags and lengths
-/// between them to be valid, and `kChunkSize` readable bytes on both sides.
+/// between them to be valid, and `kVectorSize` readable bytes on both sides.
 struct Decoding {
   using Extra = const Byte* (*)(Decoder&, Byte* first, const Byte* p, const Byte* end, Batch,
                                 const Table&) noexcept;
@@ -85,7 +85,7 @@ class Decoder {
   [[nodiscard]] const Byte* fault() const noexcept { return fault_; }
 
  private:
-  friend struct QuickDecoder;
+  friend struct FieldShortcuts;
   friend class MemoryCounter;  // Follows every allocation here.
 
   /// Maps are sorted once, at the end, however often the input returns to them.
@@ -95,18 +95,9 @@ class Decoder {
     FieldType key_type;
   };
 
-  /// A field whose tag and value have been read. The cursor stands behind it.
-  struct Token : WireField {
-    const Byte* start = nullptr;
-    const Byte* end = nullptr;
-
-    [[nodiscard]] std::size_t size() const noexcept { return static_cast<std::size_t>(value); }
-    [[nodiscard]] const Byte* payload() const noexcept { return end - size(); }
-  };
-
   [[nodiscard]] XLAWIRE_INLINE bool is_padded(const Byte* p, const Byte* end) const noexcept {
-    return distance(input_.data(), p) >= kChunkSize &&
-           distance(end, input_.data() + input_.size()) >= kChunkSize;
+    return distance(input_.data(), p) >= kVectorSize &&
+           distance(end, input_.data() + input_.size()) >= kVectorSize;
   }
 
   XLAWIRE_INLINE const Byte* read_batch(const Table& table, Byte* first, std::uint32_t count,
@@ -138,12 +129,10 @@ class Decoder {
     const auto token = [&] { return Token{{tag, value}, start, p}; };
 
     const Entry* field = find_field(table, number_of(tag));
-    if (field == nullptr) return read_unknown(table, message, token(), end, depth);
+    const Role role = role_of(field, tag);
+    if (role == Role::kUnknown) return read_unknown(table, message, token(), end, depth);
     Byte* member = message + field->offset;
-    if (wire_type_of(tag) != wire_type_of(field->type())) {
-      if (!is_array(field->label()) || wire_type_of(tag) != WireType::kLengthDelimited) {
-        return read_unknown(table, message, token(), end, depth);
-      }
+    if (role == Role::kPacked) {
       return read_packed(field->type(), handle_at(member), token()) ? p : nullptr;
     }
     if (is_array(field->label()))
@@ -167,14 +156,14 @@ class Decoder {
   bool read_delimited(const Table& table, const Entry& field, Byte* to, const Token& token,
                       std::uint32_t depth) noexcept {
     if (is_text(field.type()))
-      return read_text(field.type(), handle_at(to), token.payload(), token.size());
+      return read_text(field.type(), handle_at(to), token.payload().data(), token.size());
     if (depth == 0) return fail(ErrorCode::kTooDeep, token.start);
     const Table& child = table.child(field);
     if (field.label() == Label::kAlways)
-      return read_fields(child, to, token.payload(), token.end, depth - 1);
+      return read_fields(child, to, token.payload().data(), token.end, depth - 1);
     if (field.label() == Label::kRepeated)
-      return read_message(child, to, token.payload(), token.end, depth - 1);
-    return read_box(child, handle_at(to), token.payload(), token.size(), depth - 1);
+      return read_message(child, to, token.payload().data(), token.end, depth - 1);
+    return read_box(child, handle_at(to), token.payload().data(), token.size(), depth - 1);
   }
 
   XLAWIRE_NOINLINE bool read_text(FieldType type, Handle& handle, const Byte* p,
@@ -183,7 +172,7 @@ class Decoder {
     Byte* node = arena_.allocate_payload(size, size + 1, kWithPrefix);
     if (!allocated(node, p - 1)) return false;
     bool is_ascii = false;
-    if (!kSmallCode && size <= kMaxPaddedCopy && distance(input_.data(), p + size) >= kChunkSize) {
+    if (!kSmallCode && size <= kMaxPaddedCopy && distance(input_.data(), p + size) >= kVectorSize) {
       const std::uint64_t header = header_of(node);
       is_ascii = copy_padded(node, p, size);
       store(node - kHeaderOnly, header);
@@ -309,12 +298,12 @@ class Decoder {
     if (!allocated(entry, token.start)) return false;
     handle = Handle(entry);
     if (depth == 0) return fail(ErrorCode::kTooDeep, token.start);
-    return read_message(table, entry, token.payload(), token.end, depth - 1);
+    return read_message(table, entry, token.payload().data(), token.end, depth - 1);
   }
 
   XLAWIRE_NOINLINE bool read_packed(FieldType type, Handle& array, const Token& token) noexcept {
     if (token.size() == 0) return true;
-    const Byte* p = token.payload();
+    const Byte* p = token.payload().data();
     const std::size_t count = room_for_packed(type, p, token.end);
     if (count == 0) return fail(ErrorCode::kBadPackedField, token.end - 1);
     Byte* out = extend(array, count, width_of(type), true);
@@ -330,7 +319,7 @@ class Decoder {
     const Byte* stop = token.end;
     const ErrorCode code = skip_group(stop, end, token.tag, depth);
     if (failed(code)) {
-      // The cursor stands behind a tag that is at fault, and the offset must lie in the field.
+      // The cursor stands after a tag that is at fault, and the offset must lie in the field.
       const bool is_behind =
           stop == end || code == ErrorCode::kBadGroup || code == ErrorCode::kTooDeep;
       return fail(code, !is_behind ? stop : stop == token.end ? token.start : stop - 1), nullptr;
@@ -342,8 +331,8 @@ class Decoder {
     if (!allocated(out, token.start)) return nullptr;
     for (;; read_token(token.end, stop, token)) {
       out = write_token(out, token.tag, token.value);
-      if (wire_type_of(token.tag) == WireType::kLengthDelimited) {
-        std::memcpy(out, token.payload(), token.size());
+      if (token.is_delimited()) {
+        std::memcpy(out, token.payload().data(), token.size());
         out += token.size();
       }
       if (token.end == stop) break;

@@ -1,4 +1,4 @@
-// Shortcuts for the usual forms of the usual kinds of field, on input with `kChunkSize` readable
+// Shortcuts for the usual forms of the usual kinds of field, on input with `kVectorSize` readable
 // bytes on both sides. On anything else they leave the cursor where it was, and the general decoder
 // takes that one field, and reports any error.
 #pragma once
@@ -12,7 +12,7 @@
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 
-struct QuickDecoder {
+struct FieldShortcuts {
   /// A field whose tag has been read.
   struct Field {
     std::uint32_t tag;
@@ -27,7 +27,7 @@ struct QuickDecoder {
     return label == Label::kPlain || (label == Label::kAlways && type != FieldType::kMessage);
   }
 
-  /// Moves `p` behind the field if it can. False only on an error.
+  /// Moves `p` after the field if it can. False only on an error.
   template <Label L, FieldType Type>
     requires(has_shortcut(L, Type))
   XLAWIRE_INLINE static bool try_field(Decoder& decoder, const Field field, const Byte*& p,
@@ -70,10 +70,10 @@ struct QuickDecoder {
 
   /// Moves `p` from a field that `count_run` has checked to its payload, and returns the end.
   XLAWIRE_INLINE static const Byte* enter_checked(Decoder& decoder, const Byte*& p) noexcept {
-    if (const auto [header, payload] = short_field_at(p);
-        XLAWIRE_LIKELY(*p < 0x80 && header != 0)) {
-      p += header;
-      return p + payload;
+    if (const Varint length = read_short_varint(p + 1);
+        XLAWIRE_LIKELY(*p < 0x80 && length.size != 0)) {
+      p += 1 + length.size;
+      return p + length.value;
     }
     WireField field;
     const Byte* end = p;
@@ -89,7 +89,7 @@ struct QuickDecoder {
     for (;; message += table.size) {
       std::memset(message, 0, table.size);
       while (p != end) {
-        p = read_cold(decoder, table, message, p, end, batch.depth);
+        p = read_rare(decoder, table, message, p, end, batch.depth);
         if (p == nullptr) return nullptr;
       }
       if (--batch.count == 0) return end;
@@ -97,8 +97,8 @@ struct QuickDecoder {
     }
   }
 
-  /// Reads one field of any kind, and the cold ones that follow it.
-  XLAWIRE_NOINLINE static const Byte* read_cold(Decoder& decoder, const Table& table, Byte* message,
+  /// Reads one field of any kind, and the rare ones that follow it.
+  XLAWIRE_NOINLINE static const Byte* read_rare(Decoder& decoder, const Table& table, Byte* message,
                                                 const Byte* p, const Byte* end,
                                                 std::uint32_t depth) noexcept {
     for (const Byte* const first = p; p != end && p != nullptr;) {
@@ -171,11 +171,10 @@ struct QuickDecoder {
   /// may lie past `end`.
   XLAWIRE_INLINE static bool read_short_length(const Byte*& p, const Byte* end,
                                                std::size_t& size) noexcept {
-    size = *p++;
-    if (XLAWIRE_UNLIKELY(size >= 0x80)) {
-      if (*p >= 0x80) return false;
-      size += (std::size_t{*p++} << 7) - 0x80;
-    }
+    const Varint length = read_short_varint(p);
+    if (XLAWIRE_UNLIKELY(length.size == 0)) return false;
+    p += length.size;
+    size = static_cast<std::size_t>(length.value);
     return static_cast<std::ptrdiff_t>(size) <= end - p;
   }
 

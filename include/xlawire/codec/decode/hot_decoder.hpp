@@ -21,7 +21,7 @@ struct HotDecoder<M, std::index_sequence<Step...>> {
                                 Batch batch, const Table& table) noexcept {
     // Saves the test in each field.
     if (Layout<M>::kChildCount != 0 && batch.depth == 0) [[unlikely]] {
-      return QuickDecoder::read_batch(decoder, message, p, end, batch, table);
+      return FieldShortcuts::read_batch(decoder, message, p, end, batch, table);
     }
     for (;; message += kSize) {
       zero_struct<kSize>(message);
@@ -31,11 +31,12 @@ struct HotDecoder<M, std::index_sequence<Step...>> {
               ...))
           return nullptr;
         if (XLAWIRE_LIKELY(p == end)) break;
-        p = QuickDecoder::read_cold(decoder, table_of<M, Decoding>(), message, p, end, batch.depth);
+        p = FieldShortcuts::read_rare(decoder, table_of<M, Decoding>(), message, p, end,
+                                      batch.depth);
         if (p == nullptr) return nullptr;
       } while (p != end);
       if (--batch.count == 0) return end;
-      end = QuickDecoder::enter_checked(decoder, p);
+      end = FieldShortcuts::enter_checked(decoder, p);
     }
   }
 
@@ -55,12 +56,12 @@ struct HotDecoder<M, std::index_sequence<Step...>> {
                                        const Byte* end, std::uint32_t depth) noexcept {
     using F = FieldAt<M, Index>;
     constexpr std::uint32_t kTag = make_tag(F::kNumber, wire_type_of(F::kLabel, F::kType));
-    if constexpr (kTag < (1 << 14) && QuickDecoder::has_shortcut(F::kLabel, F::kType)) {
+    if constexpr (kTag < (1 << 14) && FieldShortcuts::has_shortcut(F::kLabel, F::kType)) {
       if (XLAWIRE_LIKELY(has_tag<kTag>(p))) {
         const Table* child = nullptr;
         if constexpr (F::kType == FieldType::kMessage)
           child = &table_of<typename F::Value, Decoding>();
-        return QuickDecoder::try_field<F::kLabel, F::kType>(
+        return FieldShortcuts::try_field<F::kLabel, F::kType>(
             decoder,
             {kTag, message + Layout<M>::kEntries[Index].offset, p + varint_size(kTag), child}, p,
             end, depth);
@@ -73,7 +74,7 @@ struct HotDecoder<M, std::index_sequence<Step...>> {
 template <class M>
 consteval Decoding::Extra Decoding::extra() {
   if constexpr (Layout<M>::kHot.empty()) {
-    return &QuickDecoder::read_batch;
+    return &FieldShortcuts::read_batch;
   } else {
     return &HotDecoder<M>::read_batch;
   }

@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "xlawire/base/chunk.hpp"
+#include "xlawire/base/short_runs.hpp"
 #include "xlawire/schema/table.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
@@ -35,7 +35,7 @@ class SharingTable {
   static constexpr std::size_t kSlots = kSmallCode ? 128 : 1024;
 
   SharingTable(ByteSpan input, std::uint32_t max_depth) noexcept
-      : first_(input.data() + std::min(input.size(), kChunkSize)),
+      : first_(input.data() + std::min(input.size(), kVectorSize)),
         rereads_left_(input.size()),
         root_child_depth_(max_depth - 1) {
     constexpr std::size_t kSmallestInput = 256;

@@ -7,14 +7,14 @@
 // - `kBackward`: the order in which it wants the pieces.
 // - `Operation`: its tables; `Encoding<Out>`, or `PlainTables` for no hot code.
 // - `number(at, tag, value)`: a varint or fixed-size field, or an empty payload.
-// - `text(at, tag, data, size, is_utf8)` and `packed(at, tag, type, data, count)`, which write
+// - `text(at, tag, data, size, is_string)` and `packed(at, tag, type, data, count)`, which write
 //   nothing for an empty payload.
 // - `raw(at, data, size)`: unknown fields.
 // - `nested(at, tag, body)`: a sub-message, whose fields `body(at)` writes.
 // - `fail(code)`.
 //
-// A `FastOut` has more. Throughout, `depth` is the number of levels still allowed below the message
-// at hand.
+// A `OutWithShortcuts` has more. Throughout, `depth` is the number of levels still allowed below
+// the message at hand.
 #pragma once
 
 #include <concepts>
@@ -48,7 +48,7 @@ struct Elements {
 /// - `recall(at, box, place)`: writes that field again and moves `at`, or returns false.
 /// - `flag<tag>(at, byte)`: a `bool`, or any varint below 128.
 template <class Out>
-concept FastOut = !std::same_as<typename Out::Operation, PlainTables>;
+concept OutWithShortcuts = !std::same_as<typename Out::Operation, PlainTables>;
 
 inline constexpr std::size_t kWritesWhenReady = 16;
 /// A write with a longer payload looks for room itself.
@@ -84,7 +84,7 @@ struct Encoder {
   /// Writes the fields of the outermost message.
   XLAWIRE_INLINE static Cursor put_message(Out& out, Cursor at, const Table& table,
                                            const Byte* message, std::uint32_t depth) noexcept {
-    if constexpr (FastOut<Out>) {
+    if constexpr (OutWithShortcuts<Out>) {
       return put_elements(out, at, table, {message, 1}, {0, depth});
     } else {
       return put_by_table(out, at, table, message, depth);
@@ -117,7 +117,7 @@ struct Encoder {
         return ready(out, put_field(out, at, PlainField<Type>{{table, entry}}, message, depth));
       };
       if (entry.type() == kInt64) return put.template operator()<kInt64>();
-      if constexpr (FastOut<Out>) {
+      if constexpr (OutWithShortcuts<Out>) {
         if (entry.type() == kMessage) return put.template operator()<kMessage>();
         if (entry.type() == kString) return put.template operator()<kString>();
         if (entry.type() == kInt32) return put.template operator()<kInt32>();
@@ -145,9 +145,7 @@ struct Encoder {
   XLAWIRE_INLINE static Cursor put_field(Out& out, Cursor at, const F& field, const Byte* message,
                                          std::uint32_t depth) noexcept {
     const Entry& entry = field.entry;
-    if (field.label() == Label::kCase && message[entry.presence_offset()] != entry.present_as) {
-      return at;
-    }
+    if (field.label() == Label::kCase && !entry.is_present_in(message)) return at;
     const Byte* values = message + entry.offset;
     if (!is_array(field.label())) return put_value(out, at, field, values, depth);
 
@@ -155,7 +153,7 @@ struct Encoder {
     const std::size_t count = size_of(values);
     const std::uint32_t tag = make_tag(field.number(), WireType::kLengthDelimited);
     if (field.label() == Label::kPacked) return out.packed(at, tag, field.type(), values, count);
-    if constexpr (FastOut<Out>) {
+    if constexpr (OutWithShortcuts<Out>) {
       if (holds_message_in_place(field.label(), field.type()) && depth != 0) {
         return put_elements(out, at, field.child(), {values, count}, {tag, depth - 1});
       }
@@ -176,7 +174,7 @@ struct Encoder {
   };
 
   XLAWIRE_INLINE static Cursor ready([[maybe_unused]] Out& out, Cursor at) noexcept {
-    if constexpr (FastOut<Out>) return out.ready(at);
+    if constexpr (OutWithShortcuts<Out>) return out.ready(at);
     return at;
   }
 
@@ -229,7 +227,7 @@ struct Encoder {
     }
     const Handle box = handle_at(value);
     if (XLAWIRE_UNLIKELY(!box.has_node())) return out.number(at, tag, 0);
-    if constexpr (FastOut<Out>) {
+    if constexpr (OutWithShortcuts<Out>) {
       if (out.recall(at, box, place)) [[likely]] {
         return at;
       }
@@ -240,7 +238,7 @@ struct Encoder {
 
   XLAWIRE_INLINE static Cursor put_child(Out& out, Cursor at, const Table& table,
                                          const Byte* message, Place place) noexcept {
-    if constexpr (FastOut<Out>) {
+    if constexpr (OutWithShortcuts<Out>) {
       return put_elements(out, at, table, {message, 1}, place);
     } else {
       return out.nested(at, place.tag, [&](Cursor inner) XLAWIRE_INLINE_LAMBDA {

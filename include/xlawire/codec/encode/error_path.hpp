@@ -6,7 +6,7 @@
 
 #include "xlawire/base/error.hpp"
 #include "xlawire/codec/encode/encoder.hpp"
-#include "xlawire/schema/table.hpp"
+#include "xlawire/schema/values.hpp"
 #include "xlawire/wire/utf8.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
@@ -17,30 +17,19 @@ XLAWIRE_COLD inline bool trace_message(Error& error, const Table& table, const B
                                        std::uint32_t depth) noexcept {
   for (const Entry& field : table.fields()) {
     if (field.type() != FieldType::kString && field.type() != FieldType::kMessage) continue;
-    const Byte* values = message + field.offset;
-    if (field.label() == Label::kCase) {
-      if (message[field.presence_offset()] != field.present_as) continue;
-    } else if (field.label() != Label::kAlways && !handle_at(values)) {
-      continue;
-    }
-    const bool in_array = is_array(field.label());
-    const std::size_t count = in_array ? handle_at(values).size() : 1;
-    if (in_array) values = handle_at(values).data();
-
-    for (std::size_t i = 0; i < count; ++i) {
-      const Byte* value = values + i * table.element_size(field);
+    const Values values = values_of(table, field, message);
+    for (std::size_t i = 0; i < values.count; ++i) {
       if (field.type() == FieldType::kString) {
-        const Byte* text = handle_at(value).data();
-        const Byte* end = text + handle_at(value).size();
-        if (find_invalid_utf8(text, end) == end) continue;
+        if (is_utf8(text_at(values[i]))) continue;
         error.code = ErrorCode::kInvalidUtf8;
       } else if (depth == 0) {
         error.code = ErrorCode::kTooDeep;
       } else {
-        if (!field.holds_message_in_place()) value = handle_at(value).data();
-        if (value == nullptr || !trace_message(error, table.child(field), value, depth - 1))
+        const Byte* child = message_at(field, values[i]);
+        if (child == nullptr || !trace_message(error, table.child(field), child, depth - 1))
           continue;
       }
+      const bool in_array = is_array(field.label());
       error.path.push_front({name_of(table, field), table.number(field),
                              in_array ? static_cast<std::uint32_t>(i) : FieldPath::kNoIndex});
       return true;

@@ -39,9 +39,9 @@ class ExactWriter {
   }
 
   Cursor text(Cursor at, std::uint32_t tag, const Byte* data, std::size_t size,
-              bool is_utf8) noexcept {
+              bool is_string) noexcept {
     if (size == 0) return at;
-    if (is_utf8 && room_ != kSizeMax && find_invalid_utf8(data, data + size) != data + size) {
+    if (is_string && room_ != kSizeMax && !is_utf8({data, size})) {
       fail(ErrorCode::kInvalidUtf8);
     }
     return number(raw(at, data, size), tag, size);

@@ -23,9 +23,9 @@ struct Encoding {
   static consteval Extra extra();
 };
 
-/// Writes one field of a `ColdList`.
+/// Writes one field of a `RareFields`.
 template <class Out>
-XLAWIRE_NOINLINE typename Out::Cursor put_cold(Out& out, typename Out::Cursor at,
+XLAWIRE_NOINLINE typename Out::Cursor put_rare(Out& out, typename Out::Cursor at,
                                                const Table& table, std::size_t index,
                                                const Byte* message, std::uint32_t depth) noexcept {
   if (index == table.count) return Encoder<Out>::put_unknown(out, at, table, message, depth);
@@ -53,14 +53,14 @@ class HotEncoder<Out, M, std::index_sequence<Step...>> {
       message -= kSize;
 
       if constexpr (kSize > kMaxUnrolled) look_ahead(message);
-      ColdList cold = cold_fields_of<M>(table(), message);
-      if (!cold.is_usable()) [[unlikely]] {
+      RareFields rare = rare_fields_of<M>(table(), message);
+      if (!rare.is_usable()) [[unlikely]] {
         at = General::put_run(out, at, {message, 1}, place, table());
         continue;
       }
       const std::size_t before = out.position(at);
-      at = put_cold_from<kHot.back()>(out, at, message, place.depth, cold);
-      ((at = put_hot<kHot.size() - 1 - Step>(out, at, message, place.depth, cold)), ...);
+      at = put_rare_from<kHot.back()>(out, at, message, place.depth, rare);
+      ((at = put_hot<kHot.size() - 1 - Step>(out, at, message, place.depth, rare)), ...);
       at = out.close(at, place.tag, before);
     }
     return at;
@@ -102,27 +102,27 @@ class HotEncoder<Out, M, std::index_sequence<Step...>> {
       prefetch(message, line - kAhead);
   }
 
-  /// Writes a hot field, and the cold ones between it and the hot one before.
+  /// Writes a hot field, and the rare ones between it and the hot one before.
   template <std::size_t Hot>
   XLAWIRE_INLINE static Cursor put_hot(Out& out, Cursor at, const Byte* message,
-                                       std::uint32_t depth, ColdList& cold) noexcept {
+                                       std::uint32_t depth, RareFields& rare) noexcept {
     constexpr std::size_t kIndex = kHot[Hot];
     constexpr Probe kProbe = Layout<M>::kProbes[kIndex];
     if (XLAWIRE_LIKELY(may_be_set(message, kProbe))) {
       at = General::put_field(out, at, KnownField<kIndex>(), message, depth);
     }
     if constexpr ((Hot + 1) % kWritesWhenReady == 0) at = out.ready(at);
-    constexpr std::size_t kFirstCold = Hot == 0 ? 0 : kHot[Hot - 1] + 1;
-    if constexpr (kFirstCold != kIndex)
-      at = put_cold_from<kFirstCold>(out, at, message, depth, cold);
+    constexpr std::size_t kFirstRare = Hot == 0 ? 0 : kHot[Hot - 1] + 1;
+    if constexpr (kFirstRare != kIndex)
+      at = put_rare_from<kFirstRare>(out, at, message, depth, rare);
     return at;
   }
 
   template <std::size_t First>
-  XLAWIRE_INLINE static Cursor put_cold_from(Out& out, Cursor at, const Byte* message,
-                                             std::uint32_t depth, ColdList& cold) noexcept {
-    while (XLAWIRE_UNLIKELY(cold.has_any_from(First)))
-      at = put_cold(out, at, table(), cold.pop(), message, depth);
+  XLAWIRE_INLINE static Cursor put_rare_from(Out& out, Cursor at, const Byte* message,
+                                             std::uint32_t depth, RareFields& rare) noexcept {
+    while (XLAWIRE_UNLIKELY(rare.has_any_from(First)))
+      at = put_rare(out, at, table(), rare.pop(), message, depth);
     return at;
   }
 };

@@ -9,7 +9,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "xlawire/base/chunk.hpp"
+#include "xlawire/base/short_runs.hpp"
 #include "xlawire/schema/table.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
@@ -20,24 +20,24 @@ struct LoadPlan {
   std::size_t count = 0;
 };
 
-/// The fewest loads that cover the probes of the cold and unknown fields, and no other byte.
+/// The fewest loads that cover the probes of the rare and unknown fields, and no other byte.
 template <class M>
-inline constexpr auto kColdLoads = [] {
-  std::array<bool, sizeof(typename Layout<M>::Struct) + 1> is_cold{};
+inline constexpr auto kRareLoads = [] {
+  std::array<bool, sizeof(typename Layout<M>::Struct) + 1> is_rare{};
   for (std::size_t i = 0; i != Layout<M>::kCount; ++i) {
     const Probe probe = Layout<M>::kProbes[i];
-    if (!Layout<M>::kIsHot[i]) std::fill_n(is_cold.begin() + probe.offset, probe.size, true);
+    if (!Layout<M>::kIsHot[i]) std::fill_n(is_rare.begin() + probe.offset, probe.size, true);
   }
   if (Message<M>)
-    std::fill_n(is_cold.begin() + Described<M>::kList.unknown_offset, sizeof(Handle), true);
+    std::fill_n(is_rare.begin() + Described<M>::kList.unknown_offset, sizeof(Handle), true);
 
   LoadPlan<Layout<M>::kCount + 1> plan;
   for (std::size_t begin = 0, end = 0; begin < sizeof(typename Layout<M>::Struct); begin = ++end) {
-    while (is_cold[end]) ++end;
+    while (is_rare[end]) ++end;
     for (std::size_t offset = begin; offset < end;) {
       // The last load of a run may overlap the one before.
       const std::size_t size =
-          std::min({std::bit_ceil(end - offset), std::bit_floor(end - begin), kChunkSize});
+          std::min({std::bit_ceil(end - offset), std::bit_floor(end - begin), kVectorSize});
       offset = std::min(offset + size, end);
       plan.loads[plan.count++] = {static_cast<std::uint16_t>(offset - size),
                                   static_cast<std::uint16_t>(size)};
@@ -48,10 +48,10 @@ inline constexpr auto kColdLoads = [] {
 
 /// Vector and integer loads use different units of the CPU, so they are summed apart.
 template <Probe Load>
-XLAWIRE_INLINE void add_load(const Byte* message, Chunk& chunks, std::uint64_t& words) noexcept {
+XLAWIRE_INLINE void add_load(const Byte* message, Vector& vectors, std::uint64_t& words) noexcept {
   const Byte* p = message + Load.offset;
-  if constexpr (Load.size == kChunkSize) {
-    chunks = chunks | load<Chunk>(p);
+  if constexpr (Load.size == kVectorSize) {
+    vectors = vectors | load<Vector>(p);
   } else if constexpr (Load.size == 8) {
     words |= load<std::uint64_t>(p);
   } else if constexpr (Load.size == 4) {
@@ -62,21 +62,21 @@ XLAWIRE_INLINE void add_load(const Byte* message, Chunk& chunks, std::uint64_t& 
 }
 
 template <class M>
-XLAWIRE_INLINE bool has_cold_fields(const Byte* message) noexcept {
+XLAWIRE_INLINE bool has_rare_fields(const Byte* message) noexcept {
   return [&]<std::size_t... Index>(std::index_sequence<Index...> /*loads*/) XLAWIRE_INLINE_LAMBDA {
     // Two chains each, as one would wait on itself.
-    [[maybe_unused]] std::array<Chunk, 2> chunks{};
+    [[maybe_unused]] std::array<Vector, 2> vectors{};
     std::array<std::uint64_t, 2> words{};
-    (add_load<kColdLoads<M>.loads[Index]>(message, chunks[Index % 2], words[Index % 2]), ...);
-    constexpr bool kHasChunks = sum({(kColdLoads<M>.loads[Index].size == kChunkSize)...}) != 0;
-    return (words[0] | words[1] | std::uint64_t{kHasChunks && !is_zero(chunks[0] | chunks[1])}) !=
-           0;
-  }(std::make_index_sequence<kColdLoads<M>.count>());
+    (add_load<kRareLoads<M>.loads[Index]>(message, vectors[Index % 2], words[Index % 2]), ...);
+    constexpr bool kHasVectors = sum({(kRareLoads<M>.loads[Index].size == kVectorSize)...}) != 0;
+    return (words[0] | words[1] |
+            std::uint64_t{kHasVectors && !is_zero(vectors[0] | vectors[1])}) != 0;
+  }(std::make_index_sequence<kRareLoads<M>.count>());
 }
 
-/// The cold fields that a message may have set, in one word: a byte for each, the last one lowest.
+/// The rare fields that a message may have set, in one word: a byte for each, the last one lowest.
 /// A byte is one more than the field's index, and the unknown fields count as one after the last.
-class ColdList {
+class RareFields {
  public:
   /// False if it was given too many fields, or an index that no byte holds.
   [[nodiscard]] bool is_usable() const noexcept { return bytes_ != kUnusable; }
@@ -99,9 +99,9 @@ class ColdList {
   std::uint64_t bytes_ = 0;
 };
 
-XLAWIRE_NOINLINE inline ColdList find_cold_fields(const Table& table,
-                                                  const Byte* message) noexcept {
-  ColdList list;
+XLAWIRE_NOINLINE inline RareFields find_rare_fields(const Table& table,
+                                                    const Byte* message) noexcept {
+  RareFields list;
   for_each_set_field<false>(table, message, [&](const Entry& field) XLAWIRE_INLINE_LAMBDA {
     const std::size_t index = table.index_of(field);
     if (!is_hot(table, index)) list.push(index);
@@ -114,9 +114,9 @@ XLAWIRE_NOINLINE inline ColdList find_cold_fields(const Table& table,
 
 /// Always from the struct itself: its members are public, so nothing can know what has been set.
 template <class M>
-XLAWIRE_INLINE ColdList cold_fields_of(const Table& table, const Byte* message) noexcept {
-  return XLAWIRE_UNLIKELY(has_cold_fields<M>(message)) ? find_cold_fields(table, message)
-                                                       : ColdList();
+XLAWIRE_INLINE RareFields rare_fields_of(const Table& table, const Byte* message) noexcept {
+  return XLAWIRE_UNLIKELY(has_rare_fields<M>(message)) ? find_rare_fields(table, message)
+                                                       : RareFields();
 }
 
 }  // namespace xlawire::inline XLAWIRE_ABI::detail

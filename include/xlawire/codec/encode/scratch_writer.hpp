@@ -45,7 +45,7 @@ class ScratchWriter {
       take(piece->data, piece->size);
   }
 
-  XLAWIRE_INLINE Cursor ready(Cursor at) noexcept { return at >= floor_ ? at : next_chunk(at); }
+  XLAWIRE_INLINE Cursor ready(Cursor at) noexcept { return at >= floor_ ? at : next_segment(at); }
 
   XLAWIRE_INLINE static Cursor number(Cursor at, std::uint32_t tag, std::uint64_t value) noexcept {
     const WireType type = wire_type_of(tag);
@@ -66,12 +66,12 @@ class ScratchWriter {
   }
 
   XLAWIRE_INLINE Cursor text(Cursor at, std::uint32_t tag, const Byte* data, std::size_t size,
-                             bool is_utf8) noexcept {
+                             bool is_string) noexcept {
     if (XLAWIRE_LIKELY(size - 1 < kShortPayload &&
-                       (copy_padded(at - size, data, size) || !is_utf8))) {
+                       (copy_padded(at - size, data, size) || !is_string))) {
       return short_header(at - size, tag, size);
     }
-    return any_text(at, tag, data, size, is_utf8);
+    return any_text(at, tag, data, size, is_string);
   }
 
   XLAWIRE_INLINE Cursor packed(Cursor at, std::uint32_t tag, FieldType type, const Byte* numbers,
@@ -147,10 +147,10 @@ class ScratchWriter {
   static Cursor length(Cursor at, std::size_t size) noexcept { return prepend(at, size); }
 
  private:
-  static constexpr std::size_t kStride = 2 * kChunkSize;
+  static constexpr std::size_t kStride = 2 * kVectorSize;
   static constexpr std::size_t kSmallestReference = 2048;
-  static constexpr std::size_t kSmallestChunk = std::size_t{64} << 10;
-  static constexpr std::size_t kLargestChunk = std::size_t{2} << 20;
+  static constexpr std::size_t kSmallestSegment = std::size_t{64} << 10;
+  static constexpr std::size_t kLargestSegment = std::size_t{2} << 20;
   /// The room below every cursor that `ready` returns: for the short fields, then a header and the
   /// padding that copies overwrite.
   static constexpr std::size_t kSlack =
@@ -170,8 +170,8 @@ class ScratchWriter {
 
   /// Copies the bytes before `from` to before `to`.
   XLAWIRE_INLINE static void copy_stride(Byte* to, const Byte* from) noexcept {
-    const auto low = load<Chunk>(from - kStride);
-    store(to - kChunkSize, load<Chunk>(from - kChunkSize));
+    const auto low = load<Vector>(from - kStride);
+    store(to - kVectorSize, load<Vector>(from - kVectorSize));
     store(to - kStride, low);
   }
 
@@ -198,7 +198,7 @@ class ScratchWriter {
   }
 
   XLAWIRE_NOINLINE Cursor any_text(Cursor at, std::uint32_t tag, const Byte* data, std::size_t size,
-                                   bool is_utf8) noexcept {
+                                   bool is_string) noexcept {
     if (size == 0) return at;
     bool is_ascii = false;
     if (size <= kMaxPaddedCopy) {
@@ -208,7 +208,7 @@ class ScratchWriter {
     } else {
       at = raw(at, data, size);
     }
-    if (is_utf8 && !is_ascii && find_invalid_utf8(data, data + size) != data + size) {
+    if (is_string && !is_ascii && !is_utf8({data, size})) {
       fail(ErrorCode::kInvalidUtf8);
     }
     return any_header(at, tag, size);
@@ -222,21 +222,22 @@ class ScratchWriter {
     return any_header(at, tag, position(at) - before);
   }
 
-  Cursor open(Byte* chunk, std::size_t size, std::size_t written) noexcept {
-    floor_ = chunk + kSlack;
-    top_ = chunk + size;
+  Cursor open(Byte* segment, std::size_t size, std::size_t written) noexcept {
+    floor_ = segment + kSlack;
+    top_ = segment + size;
     origin_ = reinterpret_cast<std::uintptr_t>(top_) + written;
     return top_;
   }
 
-  /// After a failure the walk goes on to its end, over and over the first chunk.
-  XLAWIRE_COLD Cursor next_chunk(Cursor at) noexcept {
+  /// After a failure the walk goes on to its end, over and over the first segment.
+  XLAWIRE_COLD Cursor next_segment(Cursor at) noexcept {
     const std::size_t written = position(at);
     if (written > max_size_) fail(ErrorCode::kTooLarge);
     end_piece(at);
-    const std::size_t size = std::clamp(std::bit_floor(written | 1), kSmallestChunk, kLargestChunk);
-    Byte* chunk = failed(error_) ? nullptr : arena_.allocate_payload(0, size, kHeaderOnly);
-    if (chunk != nullptr) return open(chunk, size, written);
+    const std::size_t size =
+        std::clamp(std::bit_floor(written | 1), kSmallestSegment, kLargestSegment);
+    Byte* segment = failed(error_) ? nullptr : arena_.allocate_payload(0, size, kHeaderOnly);
+    if (segment != nullptr) return open(segment, size, written);
     fail(ErrorCode::kOutOfMemory);
     return open(first_.data(), first_.size(), written);
   }

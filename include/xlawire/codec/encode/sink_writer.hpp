@@ -69,9 +69,9 @@ class SinkWriter {
   }
 
   Cursor text(Cursor at, std::uint32_t tag, const Byte* data, std::size_t size,
-              bool is_utf8) noexcept {
+              bool is_string) noexcept {
     if (size == 0) return at;
-    if (is_utf8 && pass_ == Pass::kCheck && find_invalid_utf8(data, data + size) != data + size) {
+    if (is_string && pass_ == Pass::kCheck && !is_utf8({data, size})) {
       fail(ErrorCode::kInvalidUtf8);
     }
     return raw(number(at, tag, size), data, size);

@@ -13,14 +13,14 @@ namespace xlawire::inline XLAWIRE_ABI::detail {
 class SizeCounter {
  public:
   using Cursor = std::size_t;
-  using Operation = IfFast<Encoding<SizeCounter>>;
+  using Operation = UnlessSmall<Encoding<SizeCounter>>;
   static constexpr bool kBackward = true;
 
   XLAWIRE_INLINE static Cursor number(Cursor at, std::uint32_t tag, std::uint64_t value) noexcept {
     const WireType type = wire_type_of(tag);
-    at += quick_size(tag);
+    at += size_as_varint(tag);
     if (type == WireType::kFixed32) return at + 4;
-    return at + (type == WireType::kFixed64 ? 8 : quick_size(value));
+    return at + (type == WireType::kFixed64 ? 8 : size_as_varint(value));
   }
 
   template <std::uint32_t Tag>
@@ -30,7 +30,7 @@ class SizeCounter {
   }
 
   XLAWIRE_INLINE static Cursor text(Cursor at, std::uint32_t tag, const Byte* /*data*/,
-                                    std::size_t size, bool /*is_utf8*/) noexcept {
+                                    std::size_t size, bool /*is_string*/) noexcept {
     return size == 0 ? at : delimited(at, tag, size);
   }
 
@@ -51,25 +51,25 @@ class SizeCounter {
   static std::size_t position(Cursor at) noexcept { return at; }
 
   void remember(Cursor at, Handle box, Place place, std::size_t before) noexcept {
-    sizes_.insert(box, at - before - quick_size(place.tag));
+    sizes_.insert(box, at - before - size_as_varint(place.tag));
   }
   XLAWIRE_INLINE bool recall(Cursor& at, Handle box, Place place) const noexcept {
     const std::size_t* known = sizes_.find(box);
-    if (known != nullptr) at += quick_size(place.tag) + *known;
+    if (known != nullptr) at += size_as_varint(place.tag) + *known;
     return known != nullptr;
   }
 
   static void fail(ErrorCode /*code*/) noexcept {}
 
  private:
-  XLAWIRE_INLINE static std::size_t quick_size(std::uint64_t value) noexcept {
+  XLAWIRE_INLINE static std::size_t size_as_varint(std::uint64_t value) noexcept {
     if (value < 0x80) [[likely]] {
       return 1;
     }
     return varint_size(value);
   }
   XLAWIRE_INLINE static Cursor delimited(Cursor at, std::uint32_t tag, std::size_t size) noexcept {
-    return at + quick_size(tag) + quick_size(size) + size;
+    return at + size_as_varint(tag) + size_as_varint(size) + size;
   }
 
   Memo<std::size_t> sizes_;

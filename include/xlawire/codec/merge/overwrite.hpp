@@ -10,9 +10,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "xlawire/schema/table.hpp"
-#include "xlawire/wire/field.hpp"
-#include "xlawire/wire/packed.hpp"
+#include "xlawire/schema/field_walk.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 
@@ -108,19 +106,14 @@ consteval std::array<ClearMember, sizeof...(Fields)> clearers_of(TypeList<Fields
 XLAWIRE_NOINLINE inline bool clear_fields(const Table& table, const ClearMember* clearers,
                                           Byte* message, ByteSpan input, OldValues& old,
                                           std::uint32_t first_tag) noexcept {
-  const Byte* p = input.data();
-  for (const Byte* end = p + input.size(); p != end;) {
-    WireField token{.tag = std::exchange(first_tag, 0)};
-    if (token.tag == 0) read_tag(p, end, token.tag);
-    read_value(p, end, wire_type_of(token.tag), token.value);
-    skip_group(p, end, token.tag, 0xffffffff);
-    const Entry* field = find_field(table, number_of(token.tag));
-    if (field == nullptr || wire_type_of(token.tag) != wire_type_of(field->type())) continue;
-    const ByteSpan payload(field->type() == FieldType::kMessage ? p - token.value : p, p);
-    const ClearMember clear = clearers[table.index_of(*field)];
+  FieldWalk walk(table, input, FieldWalk::kAnyDepth, first_tag);
+  for (WalkedField field; walk.next(field);) {
+    if (field.role != Role::kValue) continue;
+    const ClearMember clear = clearers[table.index_of(*field.entry)];
     if (clear == nullptr) {
-      p = skip_short_fields(p, end, token.tag).first;
-    } else if (!clear(message + field->offset, payload, old)) {
+      walk.skip_more(field.tag);
+    } else if (!clear(message + field.entry->offset,
+                      field.is_message() ? field.payload() : ByteSpan(), old)) {
       return false;
     }
   }

@@ -65,7 +65,7 @@ class Arena {
   /// Call once an array is filled, with the `loan_count` from before. Dropping it must visit its
   /// elements if a large payload lies below them.
   XLAWIRE_INLINE void note_loans(const Handle& array, std::size_t count_before) const noexcept {
-    if (XLAWIRE_UNLIKELY(loan_count() != count_before)) touch(array.data());
+    if (XLAWIRE_UNLIKELY(loan_count() != count_before)) mark(array.data());
   }
 
   /// Where a node of up to `bytes` bytes would go, or null if that needs a new block. It may be

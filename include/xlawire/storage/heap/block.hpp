@@ -38,7 +38,7 @@ struct alignas(kNodeAlignment) Block {
   std::size_t owners = 0;       ///< Atomic; in the first block.
   Block* kept_alive = nullptr;  ///< Another arena that this one owns a count on.
   Loan* loans = nullptr;        ///< In a first block, all of them; in a payload's block, its own.
-  std::uint32_t ticket = 0;     ///< Of its `Lot`.
+  std::uint32_t place = 0;      ///< Of its `Allocation`.
   std::uint32_t prefaulted_steps = 0;
 
   Byte* start() noexcept { return reinterpret_cast<Byte*>(this); }
@@ -59,16 +59,17 @@ struct alignas(kNodeAlignment) Block {
 };
 
 XLAWIRE_INLINE Block* allocate_block(std::size_t size) noexcept {
-  const Lot lot = size < Block::kSmallestMapped ? allocate_lot(align_node(size))
-                                                : Lot{static_cast<Byte*>(map_memory(size)), 0};
-  if (lot.memory == nullptr) return nullptr;
-  return ::new (lot.memory) Block{.size = size, .ticket = lot.ticket};
+  const Allocation allocation = size < Block::kSmallestMapped
+                                    ? allocate_bytes(align_node(size))
+                                    : Allocation{static_cast<Byte*>(map_memory(size)), 0};
+  if (allocation.memory == nullptr) return nullptr;
+  return ::new (allocation.memory) Block{.size = size, .place = allocation.place};
 }
 
 XLAWIRE_INLINE void free_block(Block* block) noexcept {
   unpoison(block, block->size);
   if (block->is_mapped()) return unmap_memory(block, block->size);
-  free_lot({block->start(), block->ticket});
+  free_bytes({block->start(), block->place});
 }
 
 /// Keeps large free blocks, since new ones cost a page fault for every 4 KiB.

@@ -25,24 +25,25 @@ inline Block* own_block_of(Byte* data) noexcept {
 }
 
 /// A growable node of `bytes` bytes, a multiple of eight; null if there is no memory. A small one
-/// has its ticket in its header, where an arena's node has its block.
+/// has its place in its header, where an arena's node has its block.
 XLAWIRE_INLINE Byte* allocate_heap_node(std::size_t size, std::size_t capacity,
                                         std::size_t bytes) noexcept {
   bytes += kWithPrefix;
   const bool is_small = bytes < BlockCache::kSmallestBlock;
-  const Lot lot =
-      XLAWIRE_LIKELY(is_small) ? allocate_lot(bytes) : Lot{allocate_own_block(bytes), 0};
-  if (XLAWIRE_UNLIKELY(lot.memory == nullptr)) return nullptr;
-  Byte* data = lot.memory + kWithPrefix;
+  const Allocation allocation =
+      XLAWIRE_LIKELY(is_small) ? allocate_bytes(bytes) : Allocation{allocate_own_block(bytes), 0};
+  if (XLAWIRE_UNLIKELY(allocation.memory == nullptr)) return nullptr;
+  Byte* data = allocation.memory + kWithPrefix;
   set_prefix(data, capacity);
-  set_header(data, size,
-             lot.ticket | kGrowable | std::uint64_t(is_small ? Origin::kHeap : Origin::kOwnBlock));
+  set_header(
+      data, size,
+      allocation.place | kGrowable | std::uint64_t(is_small ? Origin::kHeap : Origin::kOwnBlock));
   return data;
 }
 
 XLAWIRE_INLINE void free_heap_node(Byte* data) noexcept {
   if (XLAWIRE_LIKELY(origin_of(data) == Origin::kHeap)) {
-    free_lot({data - kWithPrefix, static_cast<std::uint32_t>(header_of(data) & kBlockMask)});
+    free_bytes({data - kWithPrefix, static_cast<std::uint32_t>(header_of(data) & kBlockMask)});
   } else {
     block_cache.give(own_block_of(data));
   }
@@ -55,7 +56,7 @@ XLAWIRE_INLINE void free_heap_node(Byte* data) noexcept {
 inline void release_free_memory() noexcept {
   if constexpr (kHasHeap) {
     detail::block_cache.clear();
-    if constexpr (detail::kHasSmallHeap) detail::small_heap.clear();
+    if constexpr (detail::kHasPageHeap) detail::page_heap.clear();
   }
 }
 

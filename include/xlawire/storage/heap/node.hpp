@@ -7,7 +7,7 @@
 // The prefix of a growable node is its capacity. That of any other array starts as zero, and is set
 // when someone reaches the elements, or a large payload is put below them. So zero means that
 // nothing in the node needs destroying.
-// A heap node has its ticket in place of an address.
+// A heap node has its place in place of an address.
 #pragma once
 
 #include <cstddef>
@@ -16,7 +16,7 @@
 #include <utility>
 
 #include "xlawire/base/bytes.hpp"
-#include "xlawire/base/chunk.hpp"
+#include "xlawire/base/short_runs.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 
@@ -90,12 +90,12 @@ inline void make_growable(Byte* data, std::size_t capacity) noexcept {
 }
 
 // Atomic, because threads may read one array at once.
-XLAWIRE_INLINE bool is_touched(const Byte* data) noexcept {
+XLAWIRE_INLINE bool is_marked(const Byte* data) noexcept {
   return __atomic_load_n(reinterpret_cast<const std::size_t*>(data - kWithPrefix),
                          __ATOMIC_RELAXED) != 0;
 }
-XLAWIRE_INLINE void touch(Byte* data) noexcept {
-  if (!is_touched(data)) {
+XLAWIRE_INLINE void mark(Byte* data) noexcept {
+  if (!is_marked(data)) {
     __atomic_store_n(reinterpret_cast<std::size_t*>(data - kWithPrefix), 1, __ATOMIC_RELAXED);
   }
 }

@@ -2,8 +2,9 @@
 // by field makes about nine for each instruction: `malloc` would take most of the time, and scatter
 // them.
 //
-// A page is freed when the last of its lots is, on any thread. The first `kMaxSpares` freed lots
-// are used again before that, so that short-lived values do not leave holes between lasting ones.
+// A page is freed when the last of its allocations is, on any thread. The first `kMaxSpares` freed
+// allocations are used again before that, so that short-lived values do not leave holes between
+// lasting ones.
 #pragma once
 
 #include <algorithm>
@@ -19,36 +20,38 @@
 namespace xlawire::inline XLAWIRE_ABI::detail {
 
 /// Some memory, and what it takes to free it: a multiple of eight below 2^24.
-struct Lot {
+struct Allocation {
   Byte* memory;
-  std::uint32_t ticket;  ///< Its offset in its page << 9 | its size; zero if it has no page.
+  std::uint32_t place;  ///< Its offset in its page << 9 | its size; zero if it has no page.
 };
 
-class SmallHeap {
+class PageHeap {
  public:
   static constexpr std::size_t kSizeLimit = 512;
   static constexpr std::size_t kPageSize = 2048;
   static constexpr std::size_t kMaxSpares = 1000;
-  /// With the pages that spare lots hold on to, at most 8 MiB.
+  /// With the pages that spare allocations hold on to, at most 8 MiB.
   static constexpr std::size_t kMaxFreePages = (std::size_t{6} << 20) / kPageSize;
 
   /// Needs a multiple of eight from 16 to below `kSizeLimit`.
-  XLAWIRE_INLINE Lot take(std::size_t size) noexcept {
+  XLAWIRE_INLINE Allocation take(std::size_t size) noexcept {
     if (is_linked(asan_poison)) return take_with_red_zone(size);
     return take_exactly(size);
   }
 
-  /// Needs a ticket.
-  XLAWIRE_INLINE void give(Lot lot) noexcept {
-    const std::size_t size = size_of(lot);
-    poison(lot.memory + sizeof(Lot), size - sizeof(Lot));  // A spare starts with its link.
+  /// Needs a place.
+  XLAWIRE_INLINE void give(Allocation allocation) noexcept {
+    const std::size_t size = size_of(allocation);
+    poison(allocation.memory + sizeof(Allocation),
+           size - sizeof(Allocation));  // A spare starts with its link.
     if (spare_room_ != 0) {
       --spare_room_;
-      store(lot.memory, Lot{std::exchange(spares_[size / 8], lot.memory), lot.ticket});
-    } else if (XLAWIRE_LIKELY(page_of(lot) == emptying_)) {
+      store(allocation.memory,
+            Allocation{std::exchange(spares_[size / 8], allocation.memory), allocation.place});
+    } else if (XLAWIRE_LIKELY(page_of(allocation) == emptying_)) {
       emptied_ += size;
     } else {
-      give_to_other_page(lot);
+      give_to_other_page(allocation);
     }
   }
 
@@ -71,7 +74,7 @@ class SmallHeap {
   // The heap has no destructor, so that it stays usable by those that run after this one. A thread
   // that first uses it later still, as in the destructor of a `pthread_key`, leaks what it keeps.
   struct CloseAtThreadExit {
-    SmallHeap* heap;
+    PageHeap* heap;
     ~CloseAtThreadExit() {
       heap->clear();
       heap->spare_room_ = 0;
@@ -79,9 +82,11 @@ class SmallHeap {
     }
   };
 
-  static std::size_t size_of(Lot lot) noexcept { return lot.ticket % kSizeLimit; }
-  static Page* page_of(Lot lot) noexcept {
-    return reinterpret_cast<Page*>(lot.memory - lot.ticket / kSizeLimit);
+  static std::size_t size_of(Allocation allocation) noexcept {
+    return allocation.place % kSizeLimit;
+  }
+  static Page* page_of(Allocation allocation) noexcept {
+    return reinterpret_cast<Page*>(allocation.memory - allocation.place / kSizeLimit);
   }
 
   bool is_open() noexcept {
@@ -93,29 +98,29 @@ class SmallHeap {
     return state_ == State::kOpen;
   }
 
-  XLAWIRE_INLINE Lot take_exactly(std::size_t size) noexcept {
+  XLAWIRE_INLINE Allocation take_exactly(std::size_t size) noexcept {
     if (spares_[size / 8] != nullptr) return pop_spare(spares_[size / 8]);
     if (XLAWIRE_UNLIKELY(size > left_)) return take_from_new_page(size);
     return cut(size);
   }
 
-  XLAWIRE_COLD Lot take_with_red_zone(std::size_t size) noexcept {
+  XLAWIRE_COLD Allocation take_with_red_zone(std::size_t size) noexcept {
     const std::size_t padded = std::min(size + kRedZone, kSizeLimit - 8);
-    const Lot lot = take_exactly(padded);
-    if (lot.memory == nullptr) return lot;
-    unpoison(lot.memory, size);
-    poison(lot.memory + size, padded - size);
-    return lot;
+    const Allocation allocation = take_exactly(padded);
+    if (allocation.memory == nullptr) return allocation;
+    unpoison(allocation.memory, size);
+    poison(allocation.memory + size, padded - size);
+    return allocation;
   }
 
-  XLAWIRE_INLINE Lot cut(std::size_t size) noexcept {
+  XLAWIRE_INLINE Allocation cut(std::size_t size) noexcept {
     const std::size_t offset = kPageSize - left_;
     left_ -= size;
     return {reinterpret_cast<Byte*>(filling_) + offset,
             static_cast<std::uint32_t>(offset * kSizeLimit + size)};
   }
 
-  XLAWIRE_NOINLINE Lot take_from_new_page(std::size_t size) noexcept {
+  XLAWIRE_NOINLINE Allocation take_from_new_page(std::size_t size) noexcept {
     if (!is_open()) return {static_cast<Byte*>(::operator new(size, std::nothrow)), 0};
     // Nearly full of sizes that are no longer asked for.
     if (spare_room_ < kMaxSpares / 8) release_spares();
@@ -130,26 +135,27 @@ class SmallHeap {
   void release_spares() noexcept {
     for (Byte*& spare : spares_) {
       while (spare != nullptr) {
-        const Lot lot = pop_spare(spare);
-        release(page_of(lot), size_of(lot));
+        const Allocation allocation = pop_spare(spare);
+        release(page_of(allocation), size_of(allocation));
       }
     }
   }
 
-  XLAWIRE_INLINE Lot pop_spare(Byte*& spare) noexcept {
-    const auto link = load<Lot>(spare);
+  XLAWIRE_INLINE Allocation pop_spare(Byte*& spare) noexcept {
+    const auto link = load<Allocation>(spare);
     ++spare_room_;
-    return {std::exchange(spare, link.memory), link.ticket};
+    return {std::exchange(spare, link.memory), link.place};
   }
 
   void leave_page() noexcept {
     release(std::exchange(filling_, nullptr), sizeof(Page) + std::exchange(left_, 0));
   }
 
-  /// Lots mostly go in the order they came, so one atomic step serves many.
-  XLAWIRE_NOINLINE void give_to_other_page(Lot lot) noexcept {
-    if (!is_open()) return release(page_of(lot), size_of(lot));
-    release(std::exchange(emptying_, page_of(lot)), std::exchange(emptied_, size_of(lot)));
+  /// Allocations mostly go in the order they came, so one atomic step serves many.
+  XLAWIRE_NOINLINE void give_to_other_page(Allocation allocation) noexcept {
+    if (!is_open()) return release(page_of(allocation), size_of(allocation));
+    release(std::exchange(emptying_, page_of(allocation)),
+            std::exchange(emptied_, size_of(allocation)));
   }
 
   void release(Page* page, std::size_t bytes) noexcept {
@@ -168,7 +174,7 @@ class SmallHeap {
   std::size_t left_ = 0;
   Page* emptying_ = nullptr;
   std::size_t emptied_ = 0;                     // Not yet taken from its count.
-  std::array<Byte*, kSizeLimit / 8> spares_{};  // Each starts with the next, and its own ticket.
+  std::array<Byte*, kSizeLimit / 8> spares_{};  // Each starts with the next, and its own place.
   std::size_t spare_room_ = 0;
   Page* free_pages_ = nullptr;
   std::size_t free_page_count_ = 0;
@@ -177,22 +183,22 @@ class SmallHeap {
 
 // MinGW frees a thread's variables before it destroys them.
 #if defined(_WIN32)
-inline constexpr bool kHasSmallHeap = false;
+inline constexpr bool kHasPageHeap = false;
 #else
-inline constexpr bool kHasSmallHeap = !kSmallCode;
+inline constexpr bool kHasPageHeap = !kSmallCode;
 #endif
 
-inline constinit thread_local SmallHeap small_heap;
+inline constinit thread_local PageHeap page_heap;
 
 /// Needs a multiple of eight from 16 on. The memory is null if there is none.
-XLAWIRE_INLINE Lot allocate_lot(std::size_t size) noexcept {
-  if (kHasSmallHeap && XLAWIRE_LIKELY(size < SmallHeap::kSizeLimit)) return small_heap.take(size);
+XLAWIRE_INLINE Allocation allocate_bytes(std::size_t size) noexcept {
+  if (kHasPageHeap && XLAWIRE_LIKELY(size < PageHeap::kSizeLimit)) return page_heap.take(size);
   return {static_cast<Byte*>(::operator new(size, std::nothrow)), 0};
 }
 
-XLAWIRE_INLINE void free_lot(Lot lot) noexcept {
-  if (kHasSmallHeap && XLAWIRE_LIKELY(lot.ticket != 0)) return small_heap.give(lot);
-  ::operator delete(lot.memory);
+XLAWIRE_INLINE void free_bytes(Allocation allocation) noexcept {
+  if (kHasPageHeap && XLAWIRE_LIKELY(allocation.place != 0)) return page_heap.give(allocation);
+  ::operator delete(allocation.memory);
 }
 
 }  // namespace xlawire::inline XLAWIRE_ABI::detail

@@ -11,7 +11,7 @@
 #include <cstdint>
 
 #include "xlawire/base/bytes.hpp"
-#include "xlawire/base/chunk.hpp"
+#include "xlawire/base/short_runs.hpp"
 #include "xlawire/wire/varint.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
@@ -44,13 +44,13 @@ struct PortableLanes {
 #if defined(__SSE2__)
 
 struct Sse2Lanes : PortableLanes {
-  using Words = Chunk;
+  using Words = Vector;
   using Halves [[gnu::vector_size(16)]] = std::int32_t;
   using Octets [[gnu::vector_size(16)]] = std::int8_t;
 
   static std::uint64_t top_bits(const Byte* p) noexcept {
     const auto part = [p](unsigned i) {
-      return std::uint64_t{detail::top_bits(load<ChunkBytes>(p + i))} << i;
+      return std::uint64_t{detail::top_bits(load<VectorBytes>(p + i))} << i;
     };
     return part(0) | part(16) | part(32) | part(48);
   }
@@ -94,7 +94,7 @@ using WideLanes = Avx2Lanes;
 
 /// NEON has no instruction that gathers top bits; the portable product serves.
 struct NeonLanes : PortableLanes {
-  using Words = Chunk;
+  using Words = Vector;
   using Halves [[gnu::vector_size(16)]] = std::int32_t;
   using Octets [[gnu::vector_size(16)]] = std::int8_t;
 };
