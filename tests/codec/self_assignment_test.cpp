@@ -131,6 +131,17 @@ TEST(SelfAssignment, FromASharedPartOfADecodedMessage) {
   EXPECT_EQ(watch.live_bytes(), 0);
 }
 
+TEST(SelfAssignment, FromAReferenceTakenBeforeMut) {
+  const std::string member = field(5, field(10, field(3, "\7") + field(6, "\1")));
+  const std::string input = padded(repeat(field(4, member), 5000));
+  ShapeProto shape = std::move(decode<ShapeProto>(input).value().tuple_shapes[5]);
+  const ShapeProto& part = *shape.layout->physical_shape;
+  const ShapeProto expected = part;
+  shape.layout.mut().memory_space = 1;
+  shape = part;
+  EXPECT_TRUE(shape == expected);
+}
+
 TEST(SelfAssignment, ThatRunsOutOfMemoryLeavesAValidMessageAndNoLeak) {
   EveryKind part{.one_bytes = std::string(1000, 'b'), .strings = {std::string(1000, 's')}};
   fill_kinds(part, 1);

@@ -59,6 +59,17 @@ TEST(HostHeap, ShrinksWhenASnapshotsArgumentsAreCleared) {
   EXPECT_FALSE(snapshot.hlo->hlo_module->computations.empty());
 }
 
+TEST(HostHeap, ShrinksWhenManyMiddlingArgumentsAreCleared) {
+  const std::string bytes = repeat(field(2, field(3, std::string(100'000, 'x'))), 2000);
+  release_free_memory();
+  const std::size_t start = resident();
+  HloSnapshot snapshot = decode<HloSnapshot>(bytes).value();
+  const std::string later(100'000, 'x');  // Keeps a heap from shrinking.
+  snapshot.arguments.clear();
+  release_free_memory();
+  EXPECT_LT(resident(), start + 32 * kMebibyte) << later.size();
+}
+
 TEST(HostHeap, GetsNoAdviceOnHugePages) {
   const auto advised_ranges = [] {
     std::ifstream ranges("/proc/self/smaps");

@@ -77,8 +77,8 @@ TEST(StringLiterals, GiveAStringNoTerminator) {
   EXPECT_EQ(leaf.notes[0], "ä");
   leaf.label = u8"süß";
   EXPECT_EQ(leaf.label, "süß");
-  const char8_t* const pointer = u8"ö";
-  EXPECT_EQ(Bytes(pointer), "ö");
+  char8_t buffer[] = {1, 0, 2, 0};
+  EXPECT_EQ(Bytes(buffer).size(), 4U);
   EXPECT_EQ(*Optional<String>(u8"ü"), "ü");
   EXPECT_EQ(String(std::u8string(3, 0)).size(), 3U);
 }

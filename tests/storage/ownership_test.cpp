@@ -322,6 +322,15 @@ TEST(Buffer, HeapEditsAndCopiesOfItsMessagesAreOwnedAsUsual) {
   }
 }
 
+TEST(Buffer, CanBeUsedAgainBeforeAnUneditedBoxIsDropped) {
+  std::array<char, 4096> memory{};
+  Buffer buffer(memory);
+  auto message = decode<EveryKind>(field(17, field(2, "leaf")), buffer);
+  buffer.reset();
+  message = decode<EveryKind>(field(16, std::string(500, '\xff')), buffer);
+  EXPECT_EQ(message.value().one_bytes.size(), 500U);
+}
+
 TEST(Buffer, OfAnySizeAndAlignmentGivesTheMessageOrAnError) {
   const std::string input = padded(encode(sample()).value());
   const EveryKind expected = decode<EveryKind>(input).value();

@@ -47,6 +47,7 @@ class Box {
     if (handle_.data() == nullptr) return create(memory);
     if (handle_.has(Handle::kShared) && !detail::Copier<T>::unshare(handle_, memory))
       return nullptr;
+    if (kHasHeap && !handle_.has(Handle::kUnshared)) handle_.set(Handle::kUnshared);
     return object(handle_);
   }
 
@@ -89,7 +90,7 @@ class Box {
   T* create(Memory memory, Value&&... value) noexcept {
     Byte* node = detail::allocate_growable(memory, 1, sizeof(T));
     if (node == nullptr) return nullptr;
-    handle_ = detail::own(node, detail::kUnsharedBox);
+    handle_ = detail::own(node, Handle::kUnshared);
     return detail::construct<T>(node, std::forward<Value>(value)...);
   }
 

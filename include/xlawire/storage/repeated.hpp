@@ -346,6 +346,7 @@ class Repeated {
                                            numbers.size_bytes(), numbers.size());
     detail::or_throw(node != nullptr);
     handle_ = detail::own(node);
+    detail::make_payload_if_large(node);
     std::memcpy(node, numbers.data(), numbers.size_bytes());
   }
 

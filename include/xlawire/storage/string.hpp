@@ -172,14 +172,13 @@ class BasicString {
   BasicString(const Text& text) {
     assign(text);
   }
-  BasicString(const std::convertible_to<const char8_t*> auto& text)
-    requires(!StringLike<decltype(text)>)
-      : BasicString(std::u8string_view(text)) {}
-  /// From a byte vector, array or span.
+  /// From a byte vector, array or span, or a `u8"..."` literal.
   template <ByteRange R>
-    requires(!StringLike<R> && !std::convertible_to<const R&, const char8_t*>)
-  BasicString(const R& bytes)
-      : BasicString(reinterpret_cast<const char*>(std::data(bytes)), std::size(bytes)) {}
+    requires(!StringLike<R>)
+  BasicString(R&& bytes) {
+    const detail::ByteSpan span = detail::byte_span(bytes);
+    assign(reinterpret_cast<const char*>(span.data()), span.size());
+  }
   BasicString(std::initializer_list<char> text) : BasicString(text.begin(), text.size()) {}
   BasicString(const char* text, size_type count) { assign(text, count); }
   BasicString(size_type count, char fill) { resize(count, fill); }
@@ -319,6 +318,7 @@ class BasicString {
                                            detail::saturating_add(text.size(), 1), text.size());
     if (node == nullptr) return false;
     handle_ = detail::own(node);
+    detail::make_payload_if_large(node);
     node[text.size()] = 0;
     std::memcpy(node, text.data(), text.size());
     return true;

@@ -60,7 +60,8 @@ TEST(LargePayloads, AreFreedWhenDroppedFromADecodeOrACopy) {
       EveryKind decoded = decode<EveryKind>(input).value();
       EveryKind copied = decoded;
       EveryKind root = decode<EveryKind>(field(15, "stays") + fields).value();
-      for (EveryKind* holder : {&decoded.children[0], &copied.children[0], &root}) {
+      EveryKind copied_root = root;
+      for (EveryKind* holder : {&decoded.children[0], &copied.children[0], &root, &copied_root}) {
         const std::ptrdiff_t before = watch.live_bytes();
         drop(*holder);
         EXPECT_LT(watch.live_bytes(), before - kLarge + 4096);

@@ -48,7 +48,7 @@ class Cloner {
 
   /// For a box or a map's entry.
   template <class T>
-  bool single(Handle& handle, std::uintptr_t flags = kUnsharedBox) noexcept {
+  bool single(Handle& handle, std::uintptr_t flags) noexcept {
     const Byte* from = handle.data();
     Byte* to = arena_.allocate(size_of(from), sizeof(T), kHeaderOnly);
     if (to == nullptr) return false;
@@ -80,7 +80,7 @@ class Cloner {
       handle = Handle(*known, Handle::kShared);
       return true;
     }
-    const std::uintptr_t flags = is_shared ? Handle::kShared : kUnsharedBox;
+    const std::uintptr_t flags = is_shared ? Handle::kShared : arena_.box_flags();
     if (arena_.failure() != ErrorCode::kNone || !single<T>(handle, flags)) return false;
     if (is_shared) shared_.insert(Handle(source), handle.data());
     return true;
@@ -115,6 +115,7 @@ class Cloner {
  private:
   template <class M, class... Fields>
   XLAWIRE_NOINLINE bool members(M& copy, TypeList<Fields...> /*fields*/) noexcept {
+    check_recursion<M>();
     bool done = value(copy.unknown_fields);
     (void)std::array<bool, sizeof...(Fields)>{
         (done &= member<typename Fields::Stored, Fields::kCaseIndex>(copy.*Fields::kMember))...};
@@ -209,7 +210,7 @@ struct Copier {
                                    std::size_t limit = kSizeMax) noexcept {
     if (from.data() == nullptr) return to = from, true;
     Arena arena(memory, limit, expected_bytes(from));
-    return Cloner(arena).single<T>(from) && finish(arena, from, to);
+    return Cloner(arena).single<T>(from, arena.box_flags()) && finish(arena, from, to);
   }
 
   /// For a `Repeated` of messages or a `Map`, which `T` then is.
@@ -227,7 +228,7 @@ struct Copier {
     }
     Arena arena(memory, kSizeMax, expected_bytes(old));
     Handle copy = old;
-    if (!Cloner(arena).single<T>(copy)) return false;
+    if (!Cloner(arena).single<T>(copy, arena.box_flags())) return false;
     // References into the old struct must stay readable.
     if (is_counted) arena.keep_alive(old.data());
     old.release();

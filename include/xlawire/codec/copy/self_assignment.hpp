@@ -24,6 +24,9 @@ namespace detail {
 template <class M>
 struct PartFinder {
   const M* part;
+  /// A box that `mut()` has copied keeps its old struct readable, out of this search's sight. If
+  /// this is set, such a box counts as a find.
+  bool suspects_old_structs = false;
 
   template <class Whole>
   const Handle* below(const Whole& whole) const noexcept {
@@ -45,6 +48,7 @@ struct PartFinder {
       }
       const Handle& handle = handle_at(&member);
       if (!handle.has_node()) return nullptr;
+      if (suspects_old_structs && handle.keeps_other_arena()) return &handle;
       if constexpr (F::kLabel == Label::kMap) {
         for (const Handle& slot : node_as<Handle>(handle, handle.size())) {
           const auto& entry = node_as<typename Described<Value>::Struct>(slot, 1)[0];
@@ -110,7 +114,7 @@ struct PendingCopy {
 
 template <class M>
 void prepare_copy(M& target, const M& source) {
-  if (PartFinder<M>{&source}.below(target) == nullptr &&
+  if (PartFinder<M>{.part = &source, .suspects_old_structs = true}.below(target) == nullptr &&
       PartFinder<M>{&target}.below(source) == nullptr) {
     return;
   }

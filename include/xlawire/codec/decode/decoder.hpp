@@ -216,7 +216,7 @@ class Decoder {
     Byte* node = slot != nullptr ? arena_.allocate(size, table.size, kSharedLead)
                                  : arena_.allocate(0, table.size, kHeaderOnly);
     if (!allocated(node, p - 1) || !read_message(table, node, p, p + size, depth)) return {};
-    if (slot == nullptr) return Handle(node, kUnsharedBox);
+    if (slot == nullptr) return Handle(node, arena_.box_flags());
     share(*slot, node, table, p, depth);
     return Handle(node, Handle::kShared);
   }

@@ -59,6 +59,12 @@ class Arena {
     return allocate(size, bytes, lead);
   }
 
+  /// The flags of a new box that is not shared. One in a buffer is left alone until it is edited,
+  /// since the buffer may be in use again by the time that the message is dropped.
+  [[nodiscard]] std::uintptr_t box_flags() const noexcept {
+    return memory_.is_heap() ? Handle::kUnshared : 0;
+  }
+
   /// How many large payloads there have been.
   [[nodiscard]] std::size_t loan_count() const noexcept { return kHasHeap ? loan_count_ : 0; }
 

@@ -72,21 +72,22 @@ XLAWIRE_INLINE void free_block(Block* block) noexcept {
   free_bytes({block->start(), block->place});
 }
 
-/// Keeps large free blocks, since new ones cost a page fault for every 4 KiB.
-/// A thread that finds the cache busy does without it, so nothing ever waits.
+/// Keeps large free blocks, since new ones cost a page fault for every 4 KiB. A thread that finds
+/// the cache busy does without it, so nothing ever waits.
 class BlockCache {
  public:
   static constexpr std::size_t kSmallestBlock = std::size_t{32} << 10;
   static constexpr std::size_t kMaxBytes = std::size_t{64} << 20;
 
-  /// The best block of at least `size` bytes that does not waste much, or null.
+  /// The smallest block that has `size` bytes and at most a quarter more, or null.
   Block* take(std::size_t size) noexcept {
     if (size < kSmallestBlock || !try_lock()) return nullptr;
     std::size_t best = count_;
-    for (std::size_t i = 0; i < count_; ++i) {
-      const std::size_t found = blocks_[i]->size;
-      const bool fits = found >= size && found - size <= size / 4;
-      if (fits && (best == count_ || found <= blocks_[best]->size)) best = i;
+    std::size_t least_waste = size / 4 + 1;
+    for (std::size_t i = count_; i-- != 0 && least_waste != 0;) {
+      if (slots_[i].size < size || slots_[i].size - size >= least_waste) continue;
+      least_waste = slots_[i].size - size;
+      best = i;
     }
     Block* block = best == count_ ? nullptr : remove(best);
     unlock();
@@ -96,37 +97,47 @@ class BlockCache {
     return block;
   }
 
-  /// Keeps the block in place of the oldest ones, or frees it.
+  /// Keeps a large block in place of the oldest ones, or frees it.
   XLAWIRE_NOINLINE void give(Block* block) noexcept {
-    if (block->size < kSmallestBlock || block->size > kMaxBytes || !try_lock()) {
-      return free_block(block);
-    }
-    while (count_ == blocks_.size() || bytes_ + block->size > kMaxBytes) free_block(remove(0));
+    if (block->size > kMaxBytes || !try_lock()) return discard(block);
+    while (count_ == slots_.size() || bytes_ + block->size > kMaxBytes) discard(remove(0));
     poison(block->begin(), block->size - sizeof(Block));
-    blocks_[count_++] = block;
+    slots_[count_++] = {block, block->size};
     bytes_ += block->size;
     unlock();
   }
 
   void clear() noexcept {
     if (!try_lock()) return;
-    while (count_ != 0) free_block(remove(count_ - 1));
+    while (count_ != 0) discard(remove(count_ - 1));
     unlock();
   }
 
  private:
+  /// The size stands here too, so that a search need not touch each block.
+  struct Slot {
+    Block* block;
+    std::size_t size;
+  };
+
   bool try_lock() noexcept { return !__atomic_test_and_set(&locked_, __ATOMIC_ACQUIRE); }
   void unlock() noexcept { __atomic_clear(&locked_, __ATOMIC_RELEASE); }
 
-  Block* remove(std::size_t index) noexcept {
-    Block* block = blocks_[index];
-    std::copy(blocks_.data() + index + 1, blocks_.data() + count_, blocks_.data() + index);
-    --count_;
-    bytes_ -= block->size;
-    return block;
+  static void discard(Block* block) noexcept {
+    if (!block->is_mapped()) discard_pages(block->begin(), block->size - sizeof(Block));
+    free_block(block);
   }
 
-  std::array<Block*, 64> blocks_{};  // Oldest first.
+  Block* remove(std::size_t index) noexcept {
+    const Slot slot = slots_[index];
+    std::copy(slots_.data() + index + 1, slots_.data() + count_, slots_.data() + index);
+    --count_;
+    bytes_ -= slot.size;
+    return slot.block;
+  }
+
+  // A snapshot has a block for each large tensor. The oldest comes first.
+  std::array<Slot, kSmallCode ? 64 : 1024> slots_{};
   std::size_t count_ = 0;
   std::size_t bytes_ = 0;
   bool locked_ = false;

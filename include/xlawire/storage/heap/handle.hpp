@@ -71,6 +71,10 @@ class Handle {
     return kHasHeap && (bits_ & kFlags) == kOnLoan && has_node() && is_on_heap(data());
   }
 
+  [[nodiscard]] bool keeps_other_arena() const noexcept {
+    return has(kOwner) && !is_on_heap(data()) && arena_of(data())->kept_alive != nullptr;
+  }
+
   /// Moves out: returns an owner, and leaves this empty.
   Handle take() noexcept {
     if (kHasHeap && has_node() && !has(kOwner)) become_owner();
@@ -132,9 +136,6 @@ inline Handle own(Byte* data, std::uintptr_t flags = 0) noexcept {
 XLAWIRE_INLINE Handle borrow(Byte* data) noexcept {
   return Handle(data, data != nullptr && is_on_heap(data) ? Handle::kOnLoan : 0);
 }
-
-/// The flag of a box that is not shared. Without a heap nothing is destroyed, so none is needed.
-inline constexpr std::uintptr_t kUnsharedBox = kHasHeap ? Handle::kUnshared : 0;
 
 /// Every container has a handle as its only member; the codec reaches it by address.
 XLAWIRE_INLINE Handle& handle_at(void* container) noexcept {

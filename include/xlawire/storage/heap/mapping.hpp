@@ -6,10 +6,12 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <new>
 
 #if __has_include(<sys/mman.h>)
 #include <sys/mman.h>
+#include <unistd.h>
 #endif
 
 #include "xlawire/base/config.hpp"
@@ -33,10 +35,19 @@ inline void unmap_memory(void* memory, std::size_t size) noexcept {
   ::munmap(memory, size);
 }
 
+/// Returns the whole pages in a range to the system, before the range goes back to `malloc`.
+inline void discard_pages(void* memory, std::size_t size) noexcept {
+  const auto page = static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
+  const std::size_t lead = (0 - reinterpret_cast<std::uintptr_t>(memory)) % page;
+  if (size < lead + page) return;
+  ::madvise(static_cast<char*>(memory) + lead, (size - lead) / page * page, MADV_DONTNEED);
+}
+
 #else
 
 inline void* map_memory(std::size_t size) noexcept { return ::operator new(size, std::nothrow); }
 inline void unmap_memory(void* memory, std::size_t /*size*/) noexcept { ::operator delete(memory); }
+inline void discard_pages(void* /*memory*/, std::size_t /*size*/) noexcept {}
 
 #endif
 

@@ -79,6 +79,13 @@ inline bool is_payload(const Byte* data) noexcept {
   return kHasHeap && origin_of(data) == Origin::kOwnBlock && !is_growable(data);
 }
 
+/// For a growable node that has just been filled to its capacity with characters or numbers.
+inline void make_payload_if_large(Byte* data) noexcept {
+  if (kHasHeap && origin_of(data) == Origin::kOwnBlock) {
+    store(data - kHeaderOnly, header_of(data) & ~kGrowable);
+  }
+}
+
 inline std::size_t capacity_of(const Byte* data) noexcept {
   return is_growable(data) ? load<std::size_t>(data - kWithPrefix) : size_of(data);
 }
