@@ -53,6 +53,8 @@ xlawire_add_test(codec_test
 xlawire_add_test(storage_test storage/checks_test.cpp storage/containers_test.cpp
   storage/ownership_test.cpp storage/heap/payload_test.cpp codec/self_assignment_test.cpp
   storage/heap/page_heap_test.cpp support/allocations.cpp LIBRARIES xlawire_registry ALSO_SMALL)
+xlawire_add_test(shortcuts_taken_test codec/shortcuts_taken_test.cpp)
+target_compile_options(shortcuts_taken_test PRIVATE -O0)
 xlawire_add_test(wire_test wire/wire_test.cpp wire/simd/kernels_test.cpp)
 find_package(Threads REQUIRED)
 xlawire_add_test(thread_test storage/thread_test.cpp LIBRARIES Threads::Threads)

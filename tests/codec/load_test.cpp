@@ -243,10 +243,10 @@ TEST(LongUse, FreeMemoryIsBoundedAndCanBeReleased) {
     Repeated<Leaf> alive;
     for (int i = 0; i < 10; ++i) alive.push_back(decode<Leaf>(input).value());
   }
-  const std::size_t count = watch.count();
+  const std::size_t allocated = watch.total_bytes();
   const auto kept = static_cast<std::size_t>(watch.live_and_cached_bytes());
   EXPECT_TRUE(decode<Leaf>(input));
-  EXPECT_EQ(watch.count(), count);
+  EXPECT_LT(watch.total_bytes() - allocated, kMebibyte / 16) << "the payload's block is used again";
   EXPECT_LE(kept, 64 * kMebibyte);
   EXPECT_EQ(watch.live_bytes(), 0);
 }

@@ -34,7 +34,11 @@ namespace detail {
 
 using ByteSpan = std::span<const Byte>;
 
+/// Multiplying by it stirs a number into the high bits of the product, which then serve as a hash.
+inline constexpr std::uint32_t kGoldenRatio32 = 0x9e3779b1;
 inline constexpr std::size_t kSizeMax = std::numeric_limits<std::size_t>::max();
+/// The top bit of each byte: in a varint it says that another follows, and in text that it is not
+/// ASCII.
 inline constexpr std::uint64_t kTopBits = 0x8080808080808080;
 
 /// The type of `"..."` and `u8"..."`.
@@ -57,6 +61,11 @@ XLAWIRE_INLINE std::size_t distance(const Byte* from, const Byte* to) noexcept {
   return static_cast<std::size_t>(to - from);
 }
 
+/// Whether `count` is from 1 to `most`, in one comparison: zero wraps around to the largest number.
+constexpr bool is_from_one_to(std::size_t count, std::size_t most) noexcept {
+  return count - 1 < most;
+}
+
 // Saturating, so that an absurd size fails its allocation instead of wrapping to a small one.
 constexpr std::size_t saturating_add(std::size_t a, std::size_t b) noexcept {
   return b > kSizeMax - a ? kSizeMax : a + b;
@@ -77,6 +86,8 @@ template <class T>
 XLAWIRE_INLINE void store(void* to, T value) noexcept {
   std::memcpy(to, &value, sizeof value);
 }
+
+inline constexpr std::size_t kCacheLine = 64;
 
 /// Starts to load the cache line at `offset` from `p`, which may lie anywhere.
 XLAWIRE_INLINE void prefetch(const Byte* p, std::ptrdiff_t offset) noexcept {

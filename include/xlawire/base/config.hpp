@@ -30,6 +30,10 @@
 // Unlike `[[likely]]`, these cover each part of a condition.
 #define XLAWIRE_LIKELY(...) __builtin_expect(static_cast<bool>(__VA_ARGS__), true)
 #define XLAWIRE_UNLIKELY(...) __builtin_expect(static_cast<bool>(__VA_ARGS__), false)
+// Marks where a shortcut, or the general code, is taken. A test defines it to count them.
+#if !defined(XLAWIRE_TAKEN)
+#define XLAWIRE_TAKEN(path) static_cast<void>(0)
+#endif
 #define XLAWIRE_NOINLINE [[gnu::noinline]]
 #define XLAWIRE_COLD [[gnu::noinline, gnu::cold]]
 // The result refers into this object or argument, so Clang warns if that is a temporary.

@@ -166,7 +166,8 @@ class [[nodiscard]] Result {
     using Mapped = Result<decltype(call(std::forward<Self>(self), convert)), E>;
     if (!self) return Mapped(self.error_);
     if constexpr (std::is_void_v<typename Mapped::value_type>) {
-      return call(std::forward<Self>(self), convert), Mapped();
+      call(std::forward<Self>(self), convert);
+      return Mapped();
     } else {
       return Mapped(call(std::forward<Self>(self), convert));
     }

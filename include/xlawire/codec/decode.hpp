@@ -23,6 +23,15 @@ inline std::size_t memory_limit(const Limits& limits, std::size_t input_size) no
                         saturating_multiply(limits.max_memory_per_byte, input_size));
 }
 
+/// A guess to size the arena's blocks by. Real graphs take five to eight times their encoding, and
+/// the smallest ten.
+inline std::size_t expected_memory(std::size_t input_size) noexcept {
+  constexpr std::size_t kSmallInput = 4096;
+  constexpr std::size_t kLeast = 64;
+  if (!kHasHeap) return 0;
+  return saturating_add(saturating_multiply(input_size, input_size < kSmallInput ? 10 : 6), kLeast);
+}
+
 /// One decode: its arguments, and what it has to report.
 struct DecodeCall {
   ByteSpan input;
@@ -57,9 +66,7 @@ bool decode_with(const Table& table, Byte* message, DecodeCall& call) noexcept {
   const std::size_t size = call.input.size() + call.further;
   const PaddedInput padded({call.input.data(), size});
   const std::uint32_t depth = call.limits.max_depth;
-  // Real graphs take five to eight times their encoding, and the smallest ten.
-  D decoder(call.memory, memory_limit(call.limits, size),
-            saturating_add(saturating_multiply(size, size < 4096 ? 10 : 6), 64), padded.readable(),
+  D decoder(call.memory, memory_limit(call.limits, size), expected_memory(size), padded.readable(),
             depth);
   Arena& arena = decoder.arena();
   bool done = false;

@@ -137,7 +137,8 @@ Result<std::size_t> encode_with(const Table& table, const Byte* message, Output&
 template <std::same_as<ExactWriter> Writer>
 Result<std::size_t> encode_with(const Table& table, const Byte* message, Output& out, Prefix prefix,
                                 const Limits& limits) noexcept {
-  std::array<Byte, 64> draft;
+  constexpr std::size_t kShortMessage = 64;
+  std::array<Byte, kShortMessage> draft;
   Writer measurer(draft.data() + draft.size(), draft.size(), limits.max_encoded_size);
   const std::size_t body =
       Encoder<Writer>::put_message(measurer, 0, table, message, limits.max_depth);
@@ -193,8 +194,9 @@ Result<std::size_t> MessageEncoder<M>::write(const M& message, Output&& out, Pre
         prefix == Prefix::kNone ? Flat<M>::write(message, draft.data()) : nullptr;
     if (end != nullptr) {
       const std::size_t size = distance(start, end);
-      if (limits.max_depth != 0 && size - 1 < limits.max_encoded_size &&
+      if (limits.max_depth != 0 && is_from_one_to(size, limits.max_encoded_size) &&
           !failed(out.make_room(size))) {
+        XLAWIRE_TAKEN("flat encode");
         out.append(out, start, size);
         return size;
       }
@@ -214,8 +216,12 @@ Result<std::size_t> encode_to(const M& message, R& out, Prefix prefix,
     Result<std::size_t> size =
         MessageEncoder<M>::write(message, output_for(encoded), prefix, limits);
     if (!size) return size;
-    if (out.empty()) return out = std::move(encoded), size;
-    return out.append(heap_for<M>(), encoded) ? size : Error{.code = ErrorCode::kOutOfMemory};
+    if (out.empty()) {
+      out = std::move(encoded);
+    } else if (!out.append(heap_for<M>(), encoded)) {
+      return Error{.code = ErrorCode::kOutOfMemory};
+    }
+    return size;
   } else {
     return MessageEncoder<M>::write(message, output_for(out), prefix, limits);
   }

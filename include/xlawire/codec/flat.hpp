@@ -35,7 +35,7 @@ struct Flat<M, MayHaveBoxes, TypeList<Fields...>> {
   /// Fills a default message, and leaves a valid one if it gives up.
   XLAWIRE_INLINE static bool read(M& message, const Byte* p, const Byte* end,
                                   [[maybe_unused]] Memory memory) noexcept {
-    if (p != end && end[-1] >= 0x80) return false;
+    if (p != end && end[-1] >= 0x80) return false;  // So that no varint runs past the end.
     return (read_field<Fields>(message.*Fields::kMember, p, end, memory) && ...) && p == end;
   }
 

@@ -31,12 +31,13 @@ class Memo {
   }
 
  private:
-  static constexpr std::size_t kSlots = kSmallCode ? 16 : 512;
+  static constexpr std::size_t kSlotBits = kSmallCode ? 4 : 9;
+  static constexpr std::size_t kSlots = std::size_t{1} << kSlotBits;
   static constexpr std::size_t kFewSlots = std::min<std::size_t>(kSlots, 64);
 
   XLAWIRE_INLINE std::size_t slot_of(Handle box) const noexcept {
     const auto address = static_cast<std::uint32_t>(box.bits());
-    return ((address * 0x9e3779b1U) >> 23) & mask_;
+    return ((address * kGoldenRatio32) >> (32 - kSlotBits)) & mask_;
   }
 
   XLAWIRE_NOINLINE void widen() noexcept {

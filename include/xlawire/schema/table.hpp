@@ -29,7 +29,8 @@ constexpr bool holds_message_in_place(Label label, FieldType type) noexcept {
 
 /// One field. A small-code build packs it into six bytes, as entries are half of its flash.
 struct [[gnu::packed]] alignas(kSmallCode ? 2 : 4) Entry {
-  /// From here on, `number_bits` counts on to the index of a spare entry that holds the number.
+  /// A small-code build has no room here for a field number this large. It puts the number in a
+  /// spare entry after the fields, and `number_bits` is `kLongNumber` plus that entry's index.
   static constexpr std::uint32_t kLongNumber = kSmallCode ? 1 << 12 : kMaxFieldNumber + 1;
 
   /// See `Table::number`.
@@ -93,7 +94,7 @@ constexpr Probe probe_of(const Entry& field) noexcept {
 
 using SetFields = std::uint64_t (*)(const Byte* message) noexcept;
 
-/// What a small-code build leaves out.
+/// The parts of a table that a small-code build leaves out.
 struct TableExtras {
   const char* name;
   const char* const* field_names;

@@ -27,8 +27,12 @@ XLAWIRE_INLINE Values values_of(const Table& table, const Entry& field,
   }
   bool is_set = field.is_present_in(message);
   if (field.label() == Label::kPlain) {
-    is_set = is_text(field.type()) ? handle_at(member).size() != 0
-                                   : may_be_set(message, probe_of(field));
+    if (is_text(field.type())) {
+      is_set = handle_at(member).size() != 0;
+    } else {
+      is_set = is_number(field.type()) ? load_number(field.type(), member) != 0
+                                       : static_cast<bool>(handle_at(member));
+    }
   }
   return {member, is_set ? 1U : 0U};
 }

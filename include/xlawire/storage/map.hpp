@@ -137,8 +137,8 @@ class Map {
   [[nodiscard]] const_iterator end() const noexcept XLAWIRE_LIFETIMEBOUND {
     return {slots_, size()};
   }
-  [[nodiscard]] iterator begin() noexcept XLAWIRE_LIFETIMEBOUND { return writable(0); }
-  [[nodiscard]] iterator end() noexcept XLAWIRE_LIFETIMEBOUND { return writable(size()); }
+  [[nodiscard]] iterator begin() noexcept XLAWIRE_LIFETIMEBOUND { return {slots_, 0}; }
+  [[nodiscard]] iterator end() noexcept XLAWIRE_LIFETIMEBOUND { return {slots_, size()}; }
   [[nodiscard]] const_iterator cbegin() const noexcept XLAWIRE_LIFETIMEBOUND { return begin(); }
   [[nodiscard]] const_iterator cend() const noexcept XLAWIRE_LIFETIMEBOUND { return end(); }
   [[nodiscard]] auto rbegin() const noexcept XLAWIRE_LIFETIMEBOUND {
@@ -161,17 +161,17 @@ class Map {
     return std::next(lower_bound(key), contains(key) ? 1 : 0);
   }
   [[nodiscard]] iterator lower_bound(KeyView key) noexcept XLAWIRE_LIFETIMEBOUND {
-    return writable(std::as_const(*this).lower_bound(key).position());
+    return {slots_, std::as_const(*this).lower_bound(key).position()};
   }
   [[nodiscard]] iterator upper_bound(KeyView key) noexcept XLAWIRE_LIFETIMEBOUND {
-    return writable(std::as_const(*this).upper_bound(key).position());
+    return {slots_, std::as_const(*this).upper_bound(key).position()};
   }
   [[nodiscard]] const_iterator find(KeyView key) const noexcept XLAWIRE_LIFETIMEBOUND {
     const const_iterator found = lower_bound(key);
     return found != end() && found->first == key ? found : end();
   }
   [[nodiscard]] iterator find(KeyView key) noexcept XLAWIRE_LIFETIMEBOUND {
-    return writable(std::as_const(*this).find(key).position());
+    return {slots_, std::as_const(*this).find(key).position()};
   }
   [[nodiscard]] bool contains(KeyView key) const noexcept { return find(key) != end(); }
   [[nodiscard]] size_type count(KeyView key) const noexcept { return contains(key) ? 1 : 0; }
@@ -188,11 +188,13 @@ class Map {
   iterator erase(const_iterator first, const_iterator last) noexcept {
     const size_type position = first.position_in(slots_);
     slots_.erase(slots_.cbegin() + position, slots_.cbegin() + last.position_in(slots_));
-    return writable(position);
+    return {slots_, position};
   }
   size_type erase(KeyView key) noexcept {
     const iterator found = find(key);
-    return found == end() ? 0 : (erase(found), 1);
+    if (found == end()) return 0;
+    erase(found);
+    return 1;
   }
   void swap(Map& other) noexcept { slots_.swap(other.slots_); }
 
@@ -201,31 +203,13 @@ class Map {
     if (const iterator found = find(key); found != end()) return &found->second;
     const size_type index = detail::position_of(slots_, key);
     if (!add_last(memory, key)) return nullptr;
-    // Handles that stay in their node need not become owners.
+    // The new entry goes from the end to its place. Moving the slots one by one would make each an
+    // owner, which they need not be while they stay in this array.
     auto* const handles = reinterpret_cast<detail::Handle*>(slots_.data());
     const detail::Handle added = handles[size() - 1];
     std::memmove(handles + index + 1, handles + index, (size() - 1 - index) * sizeof added);
     handles[index] = added;
     return &slots_.data()[index].entry().second;
-  }
-
-  /// Moves the entries of `other` here, replacing those with equal keys, in linear time. False,
-  /// with nothing changed, if `memory` is full.
-  [[nodiscard]] bool absorb(Memory memory, Map&& other) noexcept {
-    Repeated<Slot> merged;
-    if (!merged.reserve(memory, size() + other.size())) return false;
-    const auto keep = [&](Slot& slot) { (void)merged.push_back(memory, std::move(slot)); };
-    Slot* mine = slots_.begin();
-    for (Slot& theirs : other.slots_) {
-      for (; mine != slots_.end() && key_of(*mine) <= key_of(theirs); ++mine) {
-        if (key_of(*mine) != key_of(theirs)) keep(*mine);
-      }
-      keep(theirs);
-    }
-    std::for_each(mine, slots_.end(), keep);
-    slots_ = std::move(merged);
-    other.clear();
-    return true;
   }
 
 #if !defined(XLAWIRE_NO_HEAP)
@@ -295,11 +279,29 @@ class Map {
   }
 
  private:
+  friend class detail::Merger;
   using Slot = detail::EntrySlot<value_type>;
 
-  static KeyView key_of(const Slot& slot) noexcept { return slot.entry().first; }
+  /// Moves the entries of `other` here, replacing those with equal keys, in linear time. False,
+  /// with nothing changed, if `memory` is full.
+  [[nodiscard]] bool absorb(Memory memory, Map&& other) noexcept {
+    Repeated<Slot> merged;
+    if (!merged.reserve(memory, size() + other.size())) return false;
+    const auto keep = [&](Slot& slot) { (void)merged.push_back(memory, std::move(slot)); };
+    Slot* mine = slots_.begin();
+    for (Slot& theirs : other.slots_) {
+      for (; mine != slots_.end() && key_of(*mine) <= key_of(theirs); ++mine) {
+        if (key_of(*mine) != key_of(theirs)) keep(*mine);
+      }
+      keep(theirs);
+    }
+    std::for_each(mine, slots_.end(), keep);
+    slots_ = std::move(merged);
+    other.clear();
+    return true;
+  }
 
-  iterator writable(size_type position) noexcept { return {slots_, position}; }
+  static KeyView key_of(const Slot& slot) noexcept { return slot.entry().first; }
 
   template <class Iterator>
   Iterator checked(Iterator found) const {

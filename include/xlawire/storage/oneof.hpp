@@ -158,16 +158,6 @@ class Oneof : public Cases... {  // Empty bases, by which `Stored` and a debugge
     index_ = 0;
   }
 
-  /// For the codec: switches to case `index`, whose type is `T`, and returns it as stored.
-  template <class T>
-  T& select(std::uint8_t index) noexcept {
-    if (index_ != index) {
-      reset();
-      place(index, T{});
-    }
-    return as<T>();
-  }
-
   friend bool operator==(const Oneof& a, const Oneof& b) {
     bool equal = a.index_ == b.index_;
     if (!equal) return false;
@@ -182,6 +172,18 @@ class Oneof : public Cases... {  // Empty bases, by which `Stored` and a debugge
   }
 
  private:
+  friend class detail::Merger;
+
+  /// Switches to case `index`, whose type is `T`, and returns it as stored.
+  template <class T>
+  T& select(std::uint8_t index) noexcept {
+    if (index_ != index) {
+      reset();
+      place(index, T{});
+    }
+    return as<T>();
+  }
+
   template <class T>
   [[nodiscard]] T& as() noexcept {
     return *std::launder(reinterpret_cast<T*>(payload_.data()));

@@ -131,11 +131,6 @@ class Repeated {
     truncate(count);
     return true;
   }
-  /// Ensures room for `extra` more elements, and grows by at least a factor of two if it must.
-  [[nodiscard]] bool make_room(Memory memory, size_type extra) noexcept {
-    return extra <= capacity() - size() ||
-           reallocate(memory, detail::grown_capacity(size(), extra));
-  }
 
 #if !defined(XLAWIRE_NO_HEAP)
   Repeated(const Repeated& other) : Repeated() {
@@ -236,6 +231,14 @@ class Repeated {
   }
 
  private:
+  friend class detail::Merger;
+
+  /// Ensures room for `extra` more elements, and grows by at least a factor of two if it must.
+  [[nodiscard]] bool make_room(Memory memory, size_type extra) noexcept {
+    return extra <= capacity() - size() ||
+           reallocate(memory, detail::grown_capacity(size(), extra));
+  }
+
   static T* elements(Handle handle) noexcept { return reinterpret_cast<T*>(handle.data()); }
 
   static constexpr void drop(Handle handle) noexcept {
@@ -304,7 +307,8 @@ class Repeated {
         detail::allocate_growable(memory, count, detail::saturating_multiply(count, sizeof(T)));
     if (node == nullptr) return false;
     if (handle_ && (kHoldsNumbers || !kHasHeap || detail::is_on_heap(handle_.data()))) {
-      // Outside an arena no handle is borrowed, so bytes can move as they are.
+      // Only the elements of an arena's array have borrowed handles, which a move must make owners.
+      // All others can move as bytes.
       std::memcpy(node, handle_.data(), size() * sizeof(T));
     } else if constexpr (!kHoldsNumbers && kHasHeap) {
       // A moved-from element needs no destructor.
@@ -331,6 +335,7 @@ class Repeated {
     detail::or_throw(make_room(detail::heap_for<T>(), handle_ ? 1 : kFirstCapacity));
   }
 
+  /// Whether this array is a member of `value`.
   template <class Value>
   [[nodiscard]] bool lies_in([[maybe_unused]] const Value& value) const noexcept {
     if constexpr (std::is_aggregate_v<Value>) {

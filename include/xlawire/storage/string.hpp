@@ -204,13 +204,13 @@ class BasicString {
   void resize(size_type count, char fill = '\0') {
     detail::or_throw(resize(Memory::heap(), count, fill));
   }
-  BasicString& assign(View text) { return detail::or_throw(assign(Memory::heap(), text)), *this; }
-  BasicString& append(View text) { return detail::or_throw(append(Memory::heap(), text)), *this; }
+  BasicString& assign(View text) { return self_or_throw(assign(Memory::heap(), text)); }
+  BasicString& append(View text) { return self_or_throw(append(Memory::heap(), text)); }
   BasicString& assign(const char* text, size_type count) { return assign(View(text, count)); }
   BasicString& append(const char* text, size_type count) { return append(View(text, count)); }
   BasicString& assign(size_type count, char fill) { return *this = BasicString(count, fill); }
   BasicString& append(size_type count, char fill) {
-    return resize(detail::saturating_add(size(), count), fill), *this;
+    return self_or_throw(resize(Memory::heap(), detail::saturating_add(size(), count), fill));
   }
   template <std::input_iterator Iterator>
   BasicString& assign(Iterator first, Iterator last) {
@@ -268,13 +268,18 @@ class BasicString {
  private:
   [[nodiscard]] char* chars() const noexcept { return reinterpret_cast<char*>(handle_.data()); }
 
+  BasicString& self_or_throw(bool allocated) {
+    detail::or_throw(allocated);
+    return *this;
+  }
+
   // Writable, since `std::string` lets a caller store the terminator again. Firmware saves the RAM.
   static const char* no_text() noexcept {
     static constinit char terminator = '\0';
     return kHasHeap ? &terminator : "";
   }
 
-  // The checks of `std::string_view` would link the heap.
+  // `std::string_view::at` would do, but the library function that it throws with needs a heap.
   static size_type below(size_type index, size_type bound) {
     if (index >= bound) detail::throw_or_trap<std::out_of_range>("xlawire::String");
     return index;
@@ -368,13 +373,11 @@ class UnknownFields {
   [[nodiscard]] bool empty() const noexcept { return bytes_.empty(); }
   void clear() noexcept { bytes_ = {}; }
 
-  [[nodiscard]] bool append(Memory memory, const UnknownFields& other) noexcept {
-    return bytes_.append(memory, other.bytes_);
-  }
-
   friend bool operator==(const UnknownFields&, const UnknownFields&) = default;
 
  private:
+  friend class detail::Merger;
+
   Bytes bytes_;
 };
 

@@ -131,7 +131,7 @@ class PieceFinder {
   }
 };
 
-/// An `Error` in few words, until it becomes a `Result`.
+/// An `Error` is large, so views pass this around, and make the `Error` only for their caller.
 struct ViewFault {
   ErrorCode code;
   std::size_t offset;
@@ -153,7 +153,8 @@ struct ViewFault {
   }
 };
 
-/// Its slow paths work on copies, so that it can live in registers.
+/// A place in a viewed message. It passes copies of its members to calls, never their addresses, so
+/// that the compiler can keep them in registers.
 struct ViewCursor {
   const Byte* input = nullptr;  ///< Offsets count from here.
   const Byte* p = nullptr;      ///< After a failure, at the fault.
@@ -163,7 +164,7 @@ struct ViewCursor {
   ErrorCode code = ErrorCode::kNone;
   Split split{};
 
-  /// Reads a field, and stands after it. False at the end and on failure.
+  /// Reads a field, and moves past it. False at the end and on failure.
   XLAWIRE_INLINE bool next(ViewToken& token) noexcept {
     while (p == end) {
       if (!next_piece()) return false;
@@ -174,10 +175,11 @@ struct ViewCursor {
         return true;
       }
     }
-    const Byte* after = p;
+    XLAWIRE_TAKEN("general view");
+    const Byte* next_field = p;
     WireField field;
-    code = read_field(after, end, field, depth);
-    p = after;
+    code = read_field(next_field, end, field, depth);
+    p = next_field;
     token.tag = field.tag;
     token.value = field.value;
     return !failed(code);
@@ -229,7 +231,7 @@ struct ViewCursor {
     token.tag = static_cast<std::uint32_t>(tag.value);
     if (number_of(token.tag) == 0) return false;  // Also a tag that is not short.
     if (wire_type_of(token.tag) == WireType::kLengthDelimited) {
-      if (end - next < 2) return false;
+      if (end - next < 2 && (next == end || *next >= 0x80)) return false;
       const Varint length = read_short_varint(next);
       next += length.size;
       if (length.size == 0 || length.value > distance(next, end)) return false;

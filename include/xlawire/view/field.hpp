@@ -41,7 +41,7 @@ struct Viewed<MapEntry<Key, Value, Options>> {
 
 /// The occurrence that decides a field's value: the last, or the first piece of a message.
 struct Occurrence {
-  ViewCursor after;
+  ViewCursor after;  ///< Just past the token.
   ViewToken token{};
   bool is_split = false;
 
@@ -139,6 +139,9 @@ struct ViewField {
   }
 };
 
+template <class M, auto Member>
+struct ViewMember;
+
 template <auto Member>
 struct MemberTag {};
 
@@ -211,13 +214,14 @@ class OneofView {
                                                         : detail::Occurrence{found_.after});
   }
 
-  /// For the codec.
+ private:
+  friend struct detail::ViewMember<M, Member>;
+
   static void note(detail::Occurrence& found, const detail::ViewCursor& at,
                    const detail::ViewToken& token) noexcept {
     for_each_case([&]<class Field>(Field /*field*/) { Field::note(found, at, token); });
   }
 
- private:
   static void for_each_case(auto visit) noexcept {
     [&]<std::size_t... Case>(std::index_sequence<Case...> /*cases*/) {
       (visit(CaseField<Case + 1>()), ...);

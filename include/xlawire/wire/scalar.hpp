@@ -1,6 +1,7 @@
 // Protobuf's field types, and how a number of each goes between memory and the wire.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -36,16 +37,18 @@ constexpr bool is_text(FieldType type) noexcept {
   return type == FieldType::kString || type == FieldType::kBytes;
 }
 
-// Each of these tables holds four bits for each type, the first type lowest.
-constexpr unsigned look_up(std::uint64_t table, FieldType type) noexcept {
-  return static_cast<unsigned>(table >> (4 * static_cast<unsigned>(type))) & 15;
-}
+/// For each `FieldType`, in order.
+inline constexpr std::array<std::uint8_t, 16> kWireTypes{0, 0, 0, 0, 0, 0, 0, 5,
+                                                         5, 5, 1, 1, 1, 2, 2, 2};
+inline constexpr std::array<std::uint8_t, 16> kWidths{1, 4, 4, 4, 8, 8, 8, 4,
+                                                      4, 4, 8, 8, 8, 0, 0, 0};
+
 constexpr WireType wire_type_of(FieldType type) noexcept {
-  return WireType(look_up(0x222'111'555'0000000, type));
+  return WireType(kWireTypes[static_cast<std::size_t>(type)]);
 }
 /// The bytes that a number takes in memory.
 constexpr std::size_t width_of(FieldType type) noexcept {
-  return look_up(0x888'444'888'4441, type);
+  return kWidths[static_cast<std::size_t>(type)];
 }
 
 /// Stores the number that a value read from the wire stands for.

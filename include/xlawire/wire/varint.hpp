@@ -11,6 +11,8 @@
 namespace xlawire::inline XLAWIRE_ABI::detail {
 
 inline constexpr std::size_t kMaxVarintSize = 10;
+/// The first value that takes three bytes.
+inline constexpr std::uint32_t kTwoByteLimit = 1 << 14;
 
 constexpr std::uint64_t zigzag_encode(std::int64_t value) noexcept {
   return (static_cast<std::uint64_t>(value) << 1) ^ static_cast<std::uint64_t>(value >> 63);
@@ -66,7 +68,8 @@ XLAWIRE_INLINE ErrorCode read_varint(const Byte*& p, const Byte* end, std::uint6
   return ErrorCode::kBadVarint;
 }
 
-/// The same where a byte below 0x80 is known to come before the end. False if it is too long.
+/// The same with no bound, for input whose last byte is below 0x80 and so ends any varint. False if
+/// it is too long.
 XLAWIRE_INLINE bool read_closed_varint(const Byte*& p, std::uint64_t& value) noexcept {
   value = *p;
 #pragma GCC unroll 9
@@ -153,11 +156,12 @@ XLAWIRE_INLINE Byte* prepend_padded_varint(Byte* end, std::uint64_t value) noexc
     *--end = static_cast<Byte>(value);
     return end;
   }
-  if (value < (1 << 14)) {
+  if (value < kTwoByteLimit) {
     store_little(end - 2, two_byte_varint(value));
     return end - 2;
   }
   if (value < (1 << 28)) {
+    // Three or four bytes: `scatter_bits` on half a word.
     auto word = static_cast<std::uint32_t>(value + 3 * (value & 0x0fffc000));
     word += word & 0x3f803f80;
     const bool is_short = value < (1 << 21);

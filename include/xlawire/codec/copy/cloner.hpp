@@ -17,6 +17,12 @@
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 
+// Guesses at what the nodes below a struct take, for the first block of a copy's arena. A wrong one
+// costs only time or slack.
+inline constexpr std::size_t kBytesBelowRoot = 240;
+inline constexpr std::size_t kBytesBelowElement = 512;
+inline constexpr std::size_t kLeadsBelowBox = 7 * kWithPrefix;
+
 /// Makes a message's handles the owners of the arena that its nodes are in.
 inline void adopt_members(Arena& arena, const Table& table, Byte* message) noexcept {
   for_each_set_field<true>(table, message, [&](const Entry& field) XLAWIRE_INLINE_LAMBDA {
@@ -26,8 +32,9 @@ inline void adopt_members(Arena& arena, const Table& table, Byte* message) noexc
   arena.adopt(handle_at(message + table.unknown_offset));
 }
 
-/// Each function takes a bitwise copy, and points it at copies of the nodes. After a failure it is
-/// still partly bitwise, and must be forgotten, not destroyed.
+/// A struct is first copied byte by byte, so that its handles point at the source's nodes. Each
+/// function here takes such a copy, and gives it nodes of its own. After a failure some handles
+/// still point into the source, so the copy must be forgotten, not destroyed.
 class Cloner {
  public:
   explicit Cloner(Arena& arena) noexcept : arena_(arena) {}
@@ -152,10 +159,11 @@ class Cloner {
   /// Numbers, or text with its terminator.
   template <std::size_t Lead>
   XLAWIRE_INLINE bool bytes(Handle& handle, std::size_t size) noexcept {
-    const bool is_short = !kSmallCode && size - 1 < kMaxPaddedCopy;
+    const bool is_short = !kSmallCode && is_from_one_to(size, kMaxPaddedCopy);
     Byte* to = XLAWIRE_LIKELY(is_short) ? arena_.peek(size, Lead) : nullptr;
     if (XLAWIRE_UNLIKELY(to == nullptr)) return any_bytes(handle, size, Lead);
-    // These may reach back over the header, but not out of either node.
+    // A wide copy ends where the data ends, and may start in the header, which `commit` then
+    // writes.
     const Byte* from = handle.data();
     if (Lead + size >= kVectorSize) {
       copy_padded(to, from, size);
@@ -186,7 +194,7 @@ class Cloner {
 template <Message M>
 bool clone_messages(M* to, const std::span<const M>& from, Memory memory,
                     std::size_t limit = kSizeMax, std::size_t* footprint = nullptr) noexcept {
-  Arena arena(memory, limit, 256);
+  Arena arena(memory, limit, kBytesBelowRoot);
   Cloner cloner(arena);
   auto* const first = reinterpret_cast<Byte*>(to);
   for (std::size_t i = 0; i < from.size(); ++i) {
@@ -208,14 +216,15 @@ template <class T>
 struct Copier {
   XLAWIRE_NOINLINE static bool box(Handle from, Handle& to, Memory memory,
                                    std::size_t limit = kSizeMax) noexcept {
-    if (from.data() == nullptr) return to = from, true;
     Arena arena(memory, limit, expected_bytes(from));
-    return Cloner(arena).single<T>(from, arena.box_flags()) && finish(arena, from, to);
+    return (!from.has_node() || Cloner(arena).single<T>(from, arena.box_flags())) &&
+           finish(arena, from, to);
   }
 
   /// For a `Repeated` of messages or a `Map`, which `T` then is.
   static bool array(Handle from, Handle& to) noexcept {
-    Arena arena(Memory::heap(), kSizeMax, from.size() * (sizeof(typename T::value_type) + 512));
+    Arena arena(Memory::heap(), kSizeMax,
+                from.size() * (sizeof(typename T::value_type) + kBytesBelowElement));
     return Cloner(arena).node(from, static_cast<T*>(nullptr)) && finish(arena, from, to);
   }
 
@@ -238,7 +247,8 @@ struct Copier {
  private:
   /// A shared node's size is that of its encoding, which hints at the size of what it holds.
   static std::size_t expected_bytes(Handle box) noexcept {
-    return sizeof(T) + (box.has(Handle::kShared) ? size_of(box.data()) : 128) + 112;
+    const bool knows_size = box.has(Handle::kShared) && box.has_node();
+    return sizeof(T) + (knows_size ? size_of(box.data()) + kLeadsBelowBox : kBytesBelowRoot);
   }
 
   static bool finish(Arena& arena, Handle copy, Handle& to) noexcept {

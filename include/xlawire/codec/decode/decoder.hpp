@@ -28,9 +28,9 @@ struct Batch {
   std::uint32_t depth;
 };
 
-/// The tables of a decode carry a function that reads a batch into memory that holds nothing yet.
-/// It is given the first payload, and returns the end of the last. It needs the tags and lengths
-/// between them to be valid, and `kVectorSize` readable bytes on both sides.
+/// Each table of a decode carries its message's shortcut: a function that reads a batch into memory
+/// that holds nothing yet. It is given the first payload, and returns the end of the last. It needs
+/// the tags and lengths between them to be valid, and `kVectorSize` readable bytes on both sides.
 struct Decoding {
   using Extra = const Byte* (*)(Decoder&, Byte* first, const Byte* p, const Byte* end, Batch,
                                 const Table&) noexcept;
@@ -121,6 +121,7 @@ class Decoder {
   XLAWIRE_INLINE const Byte* read_field(const Table& table, Byte* message, const Byte* p,
                                         const Byte* end, std::uint32_t depth,
                                         std::uint32_t tag) noexcept {
+    XLAWIRE_TAKEN("general decode");
     const Byte* start = p;
     std::uint64_t value = 0;
     ErrorCode code = tag == 0 ? read_tag(p, end, tag) : ErrorCode::kNone;
@@ -168,11 +169,13 @@ class Decoder {
 
   XLAWIRE_NOINLINE bool read_text(FieldType type, Handle& handle, const Byte* p,
                                   std::size_t size) noexcept {
-    if (size == 0) return handle = Handle(), true;
+    handle = Handle();
+    if (size == 0) return true;
     Byte* node = arena_.allocate_payload(size, size + 1, kWithPrefix);
     if (!allocated(node, p - 1)) return false;
     bool is_ascii = false;
     if (!kSmallCode && size <= kMaxPaddedCopy && distance(input_.data(), p + size) >= kVectorSize) {
+      // A short copy starts before the data, in the header.
       const std::uint64_t header = header_of(node);
       is_ascii = copy_padded(node, p, size);
       store(node - kHeaderOnly, header);
@@ -203,8 +206,10 @@ class Decoder {
       sharing_.note_reread(first.size());
     } else if (sharing_.accepts(p, size, depth)) {
       slot = &sharing_.slot(p, size);
-      if (SharingTable::matches(*slot, table, p, size, depth))
-        return box = Handle(*slot, Handle::kShared), true;
+      if (SharingTable::matches(*slot, table, p, size, depth)) {
+        box = Handle(*slot, Handle::kShared);
+        return true;
+      }
     }
     box = read_new_box(table, slot, first.data(), first.size(), depth);
     return box && (first.data() == p || read_fields(table, box.data(), p, p + size, depth));
@@ -319,10 +324,13 @@ class Decoder {
     const Byte* stop = token.end;
     const ErrorCode code = skip_group(stop, end, token.tag, depth);
     if (failed(code)) {
-      // The cursor stands after a tag that is at fault, and the offset must lie in the field.
-      const bool is_behind =
-          stop == end || code == ErrorCode::kBadGroup || code == ErrorCode::kTooDeep;
-      return fail(code, !is_behind ? stop : stop == token.end ? token.start : stop - 1), nullptr;
+      // These faults leave the cursor just past the tag or field that is to blame, but an error's
+      // offset must lie in that field.
+      if (stop == end || code == ErrorCode::kBadGroup || code == ErrorCode::kTooDeep) {
+        stop = stop == token.end ? token.start : stop - 1;
+      }
+      fail(code, stop);
+      return nullptr;
     }
     if (!table.keeps_unknown_fields()) return stop;
 

@@ -27,7 +27,7 @@ struct FieldShortcuts {
     return label == Label::kPlain || (label == Label::kAlways && type != FieldType::kMessage);
   }
 
-  /// Moves `p` after the field if it can. False only on an error.
+  /// Moves `p` past the field if the shortcut applies, and else leaves it. False only on an error.
   template <Label L, FieldType Type>
     requires(has_shortcut(L, Type))
   XLAWIRE_INLINE static bool try_field(Decoder& decoder, const Field field, const Byte*& p,
@@ -82,7 +82,7 @@ struct FieldShortcuts {
     return end;
   }
 
-  /// What a table has in place of hot code.
+  /// The batch function of a message that has no hot fields.
   XLAWIRE_NOINLINE static const Byte* read_batch(Decoder& decoder, Byte* message, const Byte* p,
                                                  const Byte* end, Batch batch,
                                                  const Table& table) noexcept {
@@ -194,7 +194,8 @@ struct FieldShortcuts {
   XLAWIRE_INLINE static bool try_varints(Arena& arena, FieldType type, Handle& array, const Byte* p,
                                          std::size_t size) noexcept {
     const Byte* end = p + size;
-    // One test for no bytes, too many, or an array that has begun.
+    // One comparison rules out three cases: no bytes, which wraps around; enough for a kernel; and
+    // an array that has elements already, whose address is a large number.
     if (XLAWIRE_UNLIKELY(((size - 1) | array.bits()) >= 2 * kKernelBlock)) return false;
     Byte* node = arena.peek(size * width_of(type), kHeaderOnly);
     if (XLAWIRE_UNLIKELY(node == nullptr)) return false;
@@ -233,9 +234,12 @@ struct FieldShortcuts {
       return decoder.read_box(table, box, p, size, depth);
     Byte*& slot = decoder.sharing_.slot(p, size);
     if (XLAWIRE_LIKELY(SharingTable::matches(slot, table, p, size, depth))) {
-      return box = Handle(slot, Handle::kShared), true;
+      XLAWIRE_TAKEN("shared decode");
+      box = Handle(slot, Handle::kShared);
+      return true;
     }
-    return static_cast<bool>(box = decoder.read_new_box(table, &slot, p, size, depth));
+    box = decoder.read_new_box(table, &slot, p, size, depth);
+    return static_cast<bool>(box);
   }
 
   /// Reads the run that starts with `first`, and returns its end or null.

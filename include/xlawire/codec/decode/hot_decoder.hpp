@@ -19,7 +19,7 @@ template <class M, std::size_t... Step>
 struct HotDecoder<M, std::index_sequence<Step...>> {
   static const Byte* read_batch(Decoder& decoder, Byte* message, const Byte* p, const Byte* end,
                                 Batch batch, const Table& table) noexcept {
-    // Saves the test in each field.
+    // With no level left a sub-message is an error, and the general code reports those.
     if (Layout<M>::kChildCount != 0 && batch.depth == 0) [[unlikely]] {
       return FieldShortcuts::read_batch(decoder, message, p, end, batch, table);
     }
@@ -56,8 +56,9 @@ struct HotDecoder<M, std::index_sequence<Step...>> {
                                        const Byte* end, std::uint32_t depth) noexcept {
     using F = FieldAt<M, Index>;
     constexpr std::uint32_t kTag = make_tag(F::kNumber, wire_type_of(F::kLabel, F::kType));
-    if constexpr (kTag < (1 << 14) && FieldShortcuts::has_shortcut(F::kLabel, F::kType)) {
+    if constexpr (kTag < kTwoByteLimit && FieldShortcuts::has_shortcut(F::kLabel, F::kType)) {
       if (XLAWIRE_LIKELY(has_tag<kTag>(p))) {
+        XLAWIRE_TAKEN("hot decode");
         const Table* child = nullptr;
         if constexpr (F::kType == FieldType::kMessage)
           child = &table_of<typename F::Value, Decoding>();

@@ -32,16 +32,18 @@ class SharingTable {
  public:
   /// Larger sub-messages seldom repeat, and would be slow to copy on an edit.
   static constexpr std::size_t kMaxEncoding = 1024;
-  static constexpr std::size_t kSlots = kSmallCode ? 128 : 1024;
+  static constexpr std::size_t kSlotBits = kSmallCode ? 7 : 10;
+  static constexpr std::size_t kSlots = std::size_t{1} << kSlotBits;
 
   SharingTable(ByteSpan input, std::uint32_t max_depth) noexcept
       : first_(input.data() + std::min(input.size(), kVectorSize)),
         rereads_left_(input.size()),
         root_child_depth_(max_depth - 1) {
     constexpr std::size_t kSmallestInput = 256;
+    constexpr std::size_t kInputPerSlot = 16;
     if (input.size() < kSmallestInput) return;
     largest_ = kMaxEncoding;
-    const std::size_t slots = std::min(std::bit_floor(input.size() / 16), kSlots);
+    const std::size_t slots = std::min(std::bit_floor(input.size() / kInputPerSlot), kSlots);
     mask_ = slots - 1;
     std::fill_n(nodes_.begin(), slots, nullptr);
   }
@@ -49,15 +51,16 @@ class SharingTable {
   /// A box in the outermost message comes only once, and is quicker to edit if it is not shared.
   [[nodiscard]] XLAWIRE_INLINE bool accepts_padded(std::size_t size,
                                                    std::uint32_t depth) const noexcept {
-    return size - 1 < largest_ && depth != root_child_depth_;
+    return is_from_one_to(size, largest_) && depth != root_child_depth_;
   }
   [[nodiscard]] bool accepts(const Byte* encoding, std::size_t size,
                              std::uint32_t depth) const noexcept {
     return encoding >= first_ && accepts_padded(size, depth);
   }
 
-  /// Call before a shared node's encoding is decoded again. That may lead to more of the same at
-  /// every level below, so sharing ends once as much as the whole input has been read twice.
+  /// If the input returns to a box that is shared, the decoder reads the box's first piece again.
+  /// That can repeat at every level below, and take quadratic time. So sharing ends once the bytes
+  /// read again add up to the size of the input.
   void note_reread(std::size_t size) noexcept {
     rereads_left_ -= std::min(size, rereads_left_);
     if (rereads_left_ == 0) largest_ = 0;
@@ -67,10 +70,11 @@ class SharingTable {
   XLAWIRE_INLINE Byte*& slot(const Byte* encoding, std::size_t size) noexcept {
     if constexpr (kSmallCode) {
       std::uint32_t hash = 0;
-      for (std::size_t i = 0; i < size; ++i) hash = (hash + encoding[i]) * 0x9e3779b1;
-      return nodes_[(hash >> 25) & mask_];
+      for (std::size_t i = 0; i < size; ++i) hash = (hash + encoding[i]) * kGoldenRatio32;
+      return nodes_[(hash >> (32 - kSlotBits)) & mask_];
     }
-    return nodes_[static_cast<std::size_t>(sample_padded(encoding, size) >> 54) & mask_];
+    return nodes_[static_cast<std::size_t>(sample_padded(encoding, size) >> (64 - kSlotBits)) &
+                  mask_];
   }
 
   /// A node decoded with fewer levels to spare is known to respect the nesting limit.

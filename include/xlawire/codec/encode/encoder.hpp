@@ -56,7 +56,7 @@ inline constexpr std::size_t kShortPayload = 127;
 
 /// Whether unknown fields hold groups nested past `depth`.
 XLAWIRE_NOINLINE inline bool nests_too_deep(Handle unknown, std::uint32_t depth) noexcept {
-  if (unknown.size() / 2 <= depth) return false;
+  if (unknown.size() / 2 <= depth) return false;  // Each level takes two tags.
   const Byte* p = unknown.data();
   const Byte* end = p + unknown.size();
   for (WireField field; p != end;) {
@@ -91,7 +91,7 @@ struct Encoder {
     }
   }
 
-  /// What a table has in place of hot code.
+  /// The run function of a message that has no hot fields.
   XLAWIRE_NOINLINE static Cursor put_run(Out& out, Cursor at, Elements run, Place place,
                                          const Table& table) noexcept {
     at = out.ready(at);
@@ -103,7 +103,8 @@ struct Encoder {
     return at;
   }
 
-  /// The commonest kinds need no call. Without `Probes` it needs a field that may be set.
+  /// Writes one field, the commonest kinds of it without a call. With `Probes` it first tests
+  /// whether the field may be set; without, the caller has.
   template <bool Probes = false>
   XLAWIRE_INLINE static Cursor put_entry(Out& out, Cursor at, const Table& table,
                                          const Entry& entry, const Byte* message,
@@ -190,6 +191,7 @@ struct Encoder {
 
   XLAWIRE_INLINE static Cursor put_fields(Out& out, Cursor at, const Table& table,
                                           const Byte* message, std::uint32_t depth) noexcept {
+    XLAWIRE_TAKEN("general encode");
     if (Out::kBackward) at = put_unknown(out, at, table, message, depth);
     for_each_set_field<Out::kBackward>(table, message,
                                        [&](const Entry& entry) XLAWIRE_INLINE_LAMBDA {

@@ -88,8 +88,9 @@ class ExactWriter {
   [[nodiscard]] bool has_room(Cursor at) const noexcept { return at != 0 && at <= room_; }
 
   Cursor advance(Cursor at, std::size_t size) noexcept {
-    if (size > max_size_ - at) return fail(ErrorCode::kTooLarge), at;
-    return at + size;
+    if (size <= max_size_ - at) return at + size;
+    fail(ErrorCode::kTooLarge);
+    return at;
   }
 
   Byte* end_;

@@ -58,6 +58,7 @@ class HotEncoder<Out, M, std::index_sequence<Step...>> {
         at = General::put_run(out, at, {message, 1}, place, table());
         continue;
       }
+      XLAWIRE_TAKEN("hot encode");
       const std::size_t before = out.position(at);
       at = put_rare_from<kHot.back()>(out, at, message, place.depth, rare);
       ((at = put_hot<kHot.size() - 1 - Step>(out, at, message, place.depth, rare)), ...);
@@ -94,12 +95,9 @@ class HotEncoder<Out, M, std::index_sequence<Step...>> {
   /// The CPU does not foresee a walk that goes backwards in long steps. Before an array's start
   /// lies, as a rule, the array that comes next.
   XLAWIRE_INLINE static void look_ahead(const Byte* message) noexcept {
-    constexpr auto kStep = static_cast<std::ptrdiff_t>(kSize);
-    constexpr std::ptrdiff_t kCacheLine = 64;
-    constexpr std::ptrdiff_t kAhead = 6 * kStep;
+    constexpr std::ptrdiff_t kAhead = 6 * kSize;
 #pragma GCC unroll 16
-    for (std::ptrdiff_t line = 0; line < kStep; line += kCacheLine)
-      prefetch(message, line - kAhead);
+    for (std::size_t line = 0; line < kSize; line += kCacheLine) prefetch(message + line, -kAhead);
   }
 
   /// Writes a hot field, and the rare ones between it and the hot one before.
@@ -136,6 +134,7 @@ class OptionsEncoder {
   static Cursor put_run(Out& out, Cursor at, Elements run, Place place,
                         const Table& table) noexcept {
     if (run.count != 1) return Encoder<Out>::put_run(out, at, run, place, table);
+    XLAWIRE_TAKEN("options encode");
     const std::size_t before = out.position(at);
     at = Encoder<Out>::put_unknown(out, at, table, run.first, place.depth);
     at = put_before<Layout<M>::kCount>(out, at, run.first, place.depth, Group<Layout<M>::kCount>());
@@ -192,9 +191,10 @@ template <class Out>
 template <class M>
 consteval typename Encoding<Out>::Extra Encoding<Out>::extra() {
   static_assert(Out::kBackward);
+  constexpr std::size_t kManyOptions = 32;
   if constexpr (!Layout<M>::kHot.empty()) {
     return &HotEncoder<Out, M>::put_run;
-  } else if constexpr (Layout<M>::kOptionalCount >= 32) {
+  } else if constexpr (Layout<M>::kOptionalCount >= kManyOptions) {
     return &OptionsEncoder<Out, M>::put_run;
   } else {
     return &Encoder<Out>::put_run;

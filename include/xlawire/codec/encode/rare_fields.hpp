@@ -1,5 +1,5 @@
-// Finds the fields of a message that are set but not hot. An instruction has 89 fields and sets
-// about eight.
+// Finds the rare fields of a message, those not marked `kHot`, that are set. An instruction has 89
+// fields and sets about eight.
 #pragma once
 
 #include <algorithm>

@@ -27,7 +27,7 @@ class ScratchWriter {
   static constexpr bool kBackward = true;
 
   ScratchWriter(Memory memory, std::size_t max_size) noexcept
-      : max_size_(max_size), arena_(memory, kSizeMax, 1024) {}
+      : max_size_(max_size), arena_(memory, kSizeMax, kRoomForPieces) {}
 
   Cursor start() noexcept { return open(first_.data(), first_.size(), 0); }
 
@@ -67,7 +67,7 @@ class ScratchWriter {
 
   XLAWIRE_INLINE Cursor text(Cursor at, std::uint32_t tag, const Byte* data, std::size_t size,
                              bool is_string) noexcept {
-    if (XLAWIRE_LIKELY(size - 1 < kShortPayload &&
+    if (XLAWIRE_LIKELY(is_from_one_to(size, kShortPayload) &&
                        (copy_padded(at - size, data, size) || !is_string))) {
       return short_header(at - size, tag, size);
     }
@@ -76,12 +76,13 @@ class ScratchWriter {
 
   XLAWIRE_INLINE Cursor packed(Cursor at, std::uint32_t tag, FieldType type, const Byte* numbers,
                                std::size_t count) noexcept {
-    if (type == FieldType::kBool && count - 1 < kHeaderOnly) [[likely]] {
+    if (type == FieldType::kBool && is_from_one_to(count, kHeaderOnly)) [[likely]] {
+      // A `bool` is its own varint. One word takes them all, with some of the node's header.
       store(at - kHeaderOnly, load<std::uint64_t>(numbers + count - kHeaderOnly));
       return short_header(at - count, tag, count);
     }
     if (type == FieldType::kBool || !is_varint(type) ||
-        XLAWIRE_UNLIKELY(count - 1 >= kShortPayload / kMaxVarintSize)) {
+        XLAWIRE_UNLIKELY(!is_from_one_to(count, kShortPayload / kMaxVarintSize))) {
       return any_packed(at, tag, type, numbers, count);
     }
     const Byte* const end = at;
@@ -96,6 +97,7 @@ class ScratchWriter {
       at = ready(at) - size;
       std::memmove(at, data, size);  // After a failure a recalled field may lie here.
     } else {
+      XLAWIRE_TAKEN("payload by reference");
       end_piece(at);
       add_piece(data, size);
       origin_ += size;
@@ -105,7 +107,7 @@ class ScratchWriter {
 
   XLAWIRE_INLINE Cursor close(Cursor at, std::uint32_t tag, std::size_t before) noexcept {
     const std::size_t size = position(at) - before;
-    if (XLAWIRE_UNLIKELY(tag - 1 >= 0x7f || size >= (1 << 14)))
+    if (XLAWIRE_UNLIKELY(!is_from_one_to(tag, 0x7f) || size >= kTwoByteLimit))
       return ready(any_header(at, tag, size));
     at = prepend_padded_varint(at, size) - 1;
     *at = static_cast<Byte>(tag);
@@ -114,7 +116,7 @@ class ScratchWriter {
 
   void remember(Cursor at, Handle box, Place place, std::size_t before) noexcept {
     const std::size_t size = position(at) - before;
-    // Only if it lies in one piece.
+    // `recall` copies from the scratch memory, so the whole field must lie in the current piece.
     if (size > std::min(distance(at, top_), kSmallestReference)) return;
     written_.insert(
         box, {at + size, static_cast<std::uint32_t>(size - varint_size(place.tag)), place.depth});
@@ -123,6 +125,7 @@ class ScratchWriter {
   XLAWIRE_INLINE bool recall(Cursor& at, Handle box, Place place) noexcept {
     const Written* known = written_.find(box);
     if (XLAWIRE_UNLIKELY(known == nullptr || known->depth > place.depth)) return false;
+    XLAWIRE_TAKEN("shared encode");
     const Byte* const end = known->end;
     const std::size_t size = known->size;
     if (XLAWIRE_LIKELY(size <= kStride)) {
@@ -149,6 +152,8 @@ class ScratchWriter {
  private:
   static constexpr std::size_t kStride = 2 * kVectorSize;
   static constexpr std::size_t kSmallestReference = 2048;
+  static constexpr std::size_t kRoomForPieces = 1024;
+  static constexpr std::size_t kFirstSegment = 4096;
   static constexpr std::size_t kSmallestSegment = std::size_t{64} << 10;
   static constexpr std::size_t kLargestSegment = std::size_t{2} << 20;
   /// The room below every cursor that `ready` returns: for the short fields, then a header and the
@@ -177,7 +182,7 @@ class ScratchWriter {
 
   /// Long forms are worth inlining only in a loop.
   XLAWIRE_INLINE static Cursor prepend(Cursor at, std::uint64_t value) noexcept {
-    if (value < (1 << 14)) [[likely]] {
+    if (value < kTwoByteLimit) [[likely]] {
       return prepend_padded_varint(at, value);
     }
     return prepend_long(at, value);
@@ -229,7 +234,8 @@ class ScratchWriter {
     return top_;
   }
 
-  /// After a failure the walk goes on to its end, over and over the first segment.
+  /// The walk has no way to stop early. So after a failure it goes on writing, into the first
+  /// segment again and again.
   XLAWIRE_COLD Cursor next_segment(Cursor at) noexcept {
     const std::size_t written = position(at);
     if (written > max_size_) fail(ErrorCode::kTooLarge);
@@ -266,7 +272,8 @@ class ScratchWriter {
       const Byte* from = numbers + count * width;
       std::size_t size = taken * width;
       // The CPU does not foresee batches that come backwards.
-      for (std::size_t line = 0; line < size; line += 64) prefetch(from + line, -4096);
+      constexpr std::ptrdiff_t kAhead = 4096;
+      for (std::size_t line = 0; line < size; line += kCacheLine) prefetch(from + line, -kAhead);
       if (is_varint(type)) {
         size =
             distance(batch.data(), best_kernels().write_varints(type, from, taken, batch.data()));
@@ -287,7 +294,7 @@ class ScratchWriter {
   ErrorCode error_ = ErrorCode::kNone;
   Arena arena_;
   Memo<Written> written_;
-  std::array<Byte, 4096 + kSlack> first_;
+  std::array<Byte, kFirstSegment + kSlack> first_;
 };
 
 }  // namespace xlawire::inline XLAWIRE_ABI::detail

@@ -21,13 +21,13 @@ class Merger {
   /// `footprint` is the size of the temporary's arena.
   Merger(Memory memory, std::size_t footprint) noexcept
       : memory_(memory),
-        most_to_copy_(footprint < kSmallArena ? kSizeMax : footprint / 8),
+        most_to_copy_(footprint < kSmallArena ? kSizeMax : footprint / kLeastShare),
         always_moves_(!memory.is_heap()) {}
 
   template <Message M>
   bool merge(M& to, M& from) noexcept {
     return [&]<class... Fields>(TypeList<Fields...> /*fields*/) {
-      bool done = to.unknown_fields.append(memory_, from.unknown_fields);
+      bool done = to.unknown_fields.bytes_.append(memory_, from.unknown_fields.bytes_);
       (void)std::array<bool, sizeof...(Fields)>{
           (done = done && member<typename Fields::Stored, Fields::kCaseIndex>(
                               to.*Fields::kMember, from.*Fields::kMember))...};
@@ -37,6 +37,8 @@ class Merger {
 
  private:
   static constexpr std::size_t kSmallArena = std::size_t{8} << 10;
+  /// A part moves if it is more than one in so many bytes of the arena.
+  static constexpr std::size_t kLeastShare = 8;
 
   template <class Stored, std::uint8_t CaseIndex, class T>
   bool member(T& to, T& from) noexcept {
@@ -53,11 +55,17 @@ class Merger {
     return !in_shared_ && (always_moves_ || bytes > most_to_copy_);
   }
 
+  template <class T>
+  static bool move(T& to, T& from) noexcept {
+    to = std::move(from);
+    return true;
+  }
+
   /// For a part whose size is not known: tries `copy(limit)`, which gives up at that many bytes.
   template <class Copy, class Move>
-  bool copy_or_move(Copy copy, Move move) noexcept {
+  bool copy_or_move(Copy copy, Move move_part) noexcept {
     if (in_shared_) return copy(kSizeMax);
-    if (always_moves_ || !copy(most_to_copy_)) move();
+    if (always_moves_ || !copy(most_to_copy_)) move_part();
     return true;
   }
 
@@ -99,7 +107,7 @@ class Merger {
   XLAWIRE_NOINLINE bool merge(Repeated<T>& to, Repeated<T>& from) noexcept {
     const std::size_t count = from.size();
     if (count == 0) return true;
-    if (to.empty() && should_move(count * sizeof(T))) return to = std::move(from), true;
+    if (to.empty() && should_move(count * sizeof(T))) return move(to, from);
     if (!to.make_room(memory_, count)) return false;
 
     const std::size_t size = to.size();
@@ -127,9 +135,7 @@ class Merger {
   XLAWIRE_NOINLINE bool merge(Map<Key, Value>& to, Map<Key, Value>& from) noexcept {
     constexpr std::size_t kFewEntries = 8;
     if (from.empty()) return true;
-    if (to.empty() && should_move(from.size() * sizeof(*from.begin()))) {
-      return to = std::move(from), true;
-    }
+    if (to.empty() && should_move(from.size() * sizeof(*from.begin()))) return move(to, from);
     // Each entry gets memory of its own, which is freed when its key comes again. Many entries that
     // would each shift the later ones are merged in one pass.
     Map<Key, Value> batch;

@@ -149,7 +149,8 @@ class Arena {
     return lead + align_node(bytes) <= window_.room();
   }
 
-  // The open window is paid for in advance, so that the fast path checks only one bound.
+  // The window is taken from the budget as a whole, and what is left of it is paid back when the
+  // next one opens. So an allocation that fits the window is also within the limit.
   void open(Window window) noexcept {
     budget_ += window_.room();
     window_ = window;

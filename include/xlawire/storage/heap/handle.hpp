@@ -1,8 +1,10 @@
 // The one word that every string, array, box and map is: a node's address and three flags.
 //
-// A decode puts all its nodes in one arena and makes only the root's handles owners. The others
-// need no care: whoever reaches them holds an owner. A move makes its target an owner, so a handle
-// can go anywhere and outlive its parent.
+// A handle that is an owner keeps its node alive: it frees a heap node, or holds one count on the
+// arena that the node is in. A decode puts all its nodes in one arena, and makes owners only of the
+// outermost struct's handles. The handles further in are borrowed, which is safe because the only
+// way to them leads through an owner. A move could take one elsewhere, so `take` makes it an owner
+// first. That is how a moved part outlives its parent.
 #pragma once
 
 #include <cstddef>
@@ -58,7 +60,7 @@ class Handle {
   /// Null if there is no node.
   [[nodiscard]] Byte* data() const noexcept { return reinterpret_cast<Byte*>(bits_ & ~kFlags); }
 
-  // Not for boxes.
+  // A box has neither of these.
   [[nodiscard]] std::size_t size() const noexcept {
     return XLAWIRE_LIKELY(data() != nullptr) ? size_of(data()) : 0;
   }
@@ -71,6 +73,7 @@ class Handle {
     return kHasHeap && (bits_ & kFlags) == kOnLoan && has_node() && is_on_heap(data());
   }
 
+  /// True of a box that has its own copy of a shared struct, and keeps the old one readable.
   [[nodiscard]] bool keeps_other_arena() const noexcept {
     return has(kOwner) && !is_on_heap(data()) && arena_of(data())->kept_alive != nullptr;
   }
@@ -148,5 +151,7 @@ XLAWIRE_INLINE const Handle& handle_at(const void* container) noexcept {
 /// Deep copies of messages, which need their field lists. The codec defines it.
 template <class M>
 struct Copier;
+/// The codec's merger, which the containers trust with their private edits.
+class Merger;
 
 }  // namespace xlawire::inline XLAWIRE_ABI::detail

@@ -24,8 +24,7 @@ inline Block* own_block_of(Byte* data) noexcept {
   return reinterpret_cast<Block*>(data - kWithPrefix) - 1;
 }
 
-/// A growable node of `bytes` bytes, a multiple of eight; null if there is no memory. A small one
-/// has its place in its header, where an arena's node has its block.
+/// A growable node of `bytes` bytes, a multiple of eight; null if there is no memory.
 XLAWIRE_INLINE Byte* allocate_heap_node(std::size_t size, std::size_t capacity,
                                         std::size_t bytes) noexcept {
   bytes += kWithPrefix;

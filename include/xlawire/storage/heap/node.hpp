@@ -1,13 +1,15 @@
 // A node is one allocation of a message: the characters of a string, the elements of an array, or
-// the struct in a box. Containers point at its data, and find the rest before it:
+// the struct in a box. A container points at the node's data, and finds the rest before it:
 //
-//   data - 16  prefix   only on text, on arrays of non-numbers, and on growable nodes
-//   data - 8   header   size << 26 | low bits of its block's address | growable << 2 | origin
+//   data - 16  prefix   the capacity or the mark; absent from a box or numbers in an arena
+//   data - 8   header   size << 26 | where it is from << 3 | growable << 2 | origin
 //
-// The prefix of a growable node is its capacity. That of any other array starts as zero, and is set
-// when someone reaches the elements, or a large payload is put below them. So zero means that
-// nothing in the node needs destroying.
-// A heap node has its place in place of an address.
+// "Where it is from" is what it takes to free the node. In an arena that is the low bits of its
+// block's address, and in a page its `Allocation::place`.
+//
+// A growable node has its capacity in the prefix. Any other array has its mark there, which starts
+// as zero. The mark is set when someone reaches the elements, or a large payload is put below them,
+// so nothing in an unmarked array needs destroying. A capacity is never zero, and counts as a mark.
 #pragma once
 
 #include <cstddef>
@@ -29,7 +31,7 @@ enum class Origin : std::uint8_t {
 
 inline constexpr std::size_t kNodeAlignment = 8;
 
-/// The bytes before a node's data.
+/// A node's lead: the bytes before its data.
 inline constexpr std::size_t kHeaderOnly = 8;
 inline constexpr std::size_t kWithPrefix = 16;
 
@@ -39,7 +41,7 @@ inline constexpr std::uint64_t kGrowable = 4;
 /// Every node of a block starts within this many bytes of the block.
 inline constexpr std::size_t kBlockReach = std::size_t{1} << kSizeShift;
 inline constexpr std::uint64_t kBlockMask = kBlockReach - kNodeAlignment;
-/// What the header can count, and half of what the platform can.
+/// The header must be able to count a node's bytes, and adding a lead to them must not overflow.
 inline constexpr auto kMaxNodeBytes = static_cast<std::size_t>(
     std::min<std::uint64_t>(~std::uint64_t{0} >> kSizeShift, kSizeMax / 2));
 
@@ -116,7 +118,7 @@ const T& default_value() noexcept {
   return *reinterpret_cast<const T*>(kZeros<std::bit_ceil(sizeof(T))>.data());
 }
 
-/// Zeroes a default message in a way that starts quickly.
+/// Like placement `new`. A default message is all zeros, which `zero_struct` writes faster.
 template <class T, class... Arguments>
 XLAWIRE_INLINE T* construct(void* to, Arguments&&... arguments) {
   if constexpr (sizeof...(Arguments) == 0 && std::is_aggregate_v<T> &&

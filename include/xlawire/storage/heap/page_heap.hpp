@@ -19,35 +19,37 @@
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 
-/// Some memory, and what it takes to free it: a multiple of eight below 2^24.
 struct Allocation {
   Byte* memory;
-  std::uint32_t place;  ///< Its offset in its page << 9 | its size; zero if it has no page.
+  /// Its offset in its page times `kSizeLimit`, plus its size; zero if it is not in a page. Freeing
+  /// needs both, and in this form they fit in a node's header.
+  std::uint32_t place;
 };
 
 class PageHeap {
  public:
+  static constexpr std::size_t kUnit = 8;
   static constexpr std::size_t kSizeLimit = 512;
   static constexpr std::size_t kPageSize = 2048;
   static constexpr std::size_t kMaxSpares = 1000;
   /// With the pages that spare allocations hold on to, at most 8 MiB.
   static constexpr std::size_t kMaxFreePages = (std::size_t{6} << 20) / kPageSize;
 
-  /// Needs a multiple of eight from 16 to below `kSizeLimit`.
+  /// Needs a multiple of `kUnit` below `kSizeLimit`, with room for an `Allocation`.
   XLAWIRE_INLINE Allocation take(std::size_t size) noexcept {
     if (is_linked(asan_poison)) return take_with_red_zone(size);
     return take_exactly(size);
   }
 
-  /// Needs a place.
+  /// Needs an allocation from a page, of any thread.
   XLAWIRE_INLINE void give(Allocation allocation) noexcept {
     const std::size_t size = size_of(allocation);
-    poison(allocation.memory + sizeof(Allocation),
-           size - sizeof(Allocation));  // A spare starts with its link.
+    // A spare starts with its link, which must stay readable.
+    poison(allocation.memory + sizeof(Allocation), size - sizeof(Allocation));
     if (spare_room_ != 0) {
       --spare_room_;
       store(allocation.memory,
-            Allocation{std::exchange(spares_[size / 8], allocation.memory), allocation.place});
+            Allocation{std::exchange(spares_[size / kUnit], allocation.memory), allocation.place});
     } else if (XLAWIRE_LIKELY(page_of(allocation) == emptying_)) {
       emptied_ += size;
     } else {
@@ -64,15 +66,16 @@ class PageHeap {
   }
 
  private:
-  struct alignas(8) Page {
-    std::size_t in_use;  ///< Atomic. Bytes, with those that are still to be cut.
+  struct alignas(kUnit) Page {
+    std::size_t in_use;  ///< Atomic. The bytes not yet released; those still to be cut count too.
     Page* next;
   };
 
   enum class State : std::uint8_t { kUnused, kOpen, kClosed };
 
-  // The heap has no destructor, so that it stays usable by those that run after this one. A thread
-  // that first uses it later still, as in the destructor of a `pthread_key`, leaks what it keeps.
+  // Other thread-local objects may hold messages and be destroyed after this one, so the heap has
+  // no destructor: once closed, it passes all calls on to `operator new`. A thread whose first use
+  // comes after all such destructors, as in that of a `pthread_key`, leaks what it keeps.
   struct CloseAtThreadExit {
     PageHeap* heap;
     ~CloseAtThreadExit() {
@@ -99,13 +102,13 @@ class PageHeap {
   }
 
   XLAWIRE_INLINE Allocation take_exactly(std::size_t size) noexcept {
-    if (spares_[size / 8] != nullptr) return pop_spare(spares_[size / 8]);
+    if (spares_[size / kUnit] != nullptr) return pop_spare(spares_[size / kUnit]);
     if (XLAWIRE_UNLIKELY(size > left_)) return take_from_new_page(size);
     return cut(size);
   }
 
   XLAWIRE_COLD Allocation take_with_red_zone(std::size_t size) noexcept {
-    const std::size_t padded = std::min(size + kRedZone, kSizeLimit - 8);
+    const std::size_t padded = std::min(size + kRedZone, kSizeLimit - kUnit);
     const Allocation allocation = take_exactly(padded);
     if (allocation.memory == nullptr) return allocation;
     unpoison(allocation.memory, size);
@@ -122,7 +125,8 @@ class PageHeap {
 
   XLAWIRE_NOINLINE Allocation take_from_new_page(std::size_t size) noexcept {
     if (!is_open()) return {static_cast<Byte*>(::operator new(size, std::nothrow)), 0};
-    // Nearly full of sizes that are no longer asked for.
+    // None of the spares had this size. If they are also near their limit, they are probably of
+    // sizes that the program has stopped using, and only hold on to pages.
     if (spare_room_ < kMaxSpares / 8) release_spares();
     leave_page();
     void* memory = free_pages_ != nullptr ? pop_page() : ::operator new(kPageSize, std::nothrow);
@@ -151,7 +155,8 @@ class PageHeap {
     release(std::exchange(filling_, nullptr), sizeof(Page) + std::exchange(left_, 0));
   }
 
-  /// Allocations mostly go in the order they came, so one atomic step serves many.
+  /// Neighbours are mostly freed one after another. So the bytes of one page are added up, and
+  /// taken from its count in one atomic step when the turn of another page comes.
   XLAWIRE_NOINLINE void give_to_other_page(Allocation allocation) noexcept {
     if (!is_open()) return release(page_of(allocation), size_of(allocation));
     release(std::exchange(emptying_, page_of(allocation)),
@@ -171,11 +176,12 @@ class PageHeap {
   }
 
   Page* filling_ = nullptr;
-  std::size_t left_ = 0;
+  std::size_t left_ = 0;  // Of `filling_`.
   Page* emptying_ = nullptr;
-  std::size_t emptied_ = 0;                     // Not yet taken from its count.
-  std::array<Byte*, kSizeLimit / 8> spares_{};  // Each starts with the next, and its own place.
-  std::size_t spare_room_ = 0;
+  std::size_t emptied_ = 0;  // Of `emptying_`, and not yet released.
+  // A list for each size. A spare holds the address of the next one, and its own place.
+  std::array<Byte*, kSizeLimit / kUnit> spares_{};
+  std::size_t spare_room_ = 0;  // How many more spares may be kept.
   Page* free_pages_ = nullptr;
   std::size_t free_page_count_ = 0;
   State state_ = State::kUnused;

@@ -31,6 +31,7 @@ inline constexpr Kernels kKernels{
 /// A template only so that files which never call it do not compile the kernels.
 template <class Baseline = BaselineLanes, class Wide = WideLanes>
 const Kernels& best_kernels() noexcept {
+  XLAWIRE_TAKEN("kernel");
   return Wide::is_supported() ? kKernels<Wide> : kKernels<Baseline>;
 }
 

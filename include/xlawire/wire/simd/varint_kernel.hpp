@@ -14,11 +14,14 @@
 
 #include "xlawire/base/bytes.hpp"
 #include "xlawire/wire/scalar.hpp"
+#include "xlawire/wire/simd/half_varints.hpp"
 #include "xlawire/wire/simd/lanes.hpp"
-#include "xlawire/wire/simd/short_varints.hpp"
 #include "xlawire/wire/varint.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
+
+/// A varint that starts at a block's end is loaded as whole words, which reach past the block.
+inline constexpr std::size_t kBlockAndOverrun = kKernelBlock + 16;
 
 /// Calls `work(low, high)` on the first `count` words of both batches, some lanes at a time.
 template <class Lanes, class Work>
@@ -47,20 +50,20 @@ XLAWIRE_INLINE std::size_t count_varints(const Byte* p, const Byte* end) noexcep
   return count;
 }
 
-/// Whether a block with these top bits holds no varint that is too long.
+/// Whether a block with these top bits holds no varint that is too long: no ten set bits in a row.
 constexpr bool are_valid(std::uint64_t tops) noexcept {
   const std::uint64_t pairs = tops & (tops >> 1);
   const std::uint64_t fours = pairs & (pairs >> 2);
   return (fours & (fours >> 4) & (pairs >> 8)) == 0;
 }
 
-/// Calls `take(index, start)` on a batch of varints from the blocks that `suits` accepts, and on a
-/// few more places. Advances `p`, and returns their number.
+/// Calls `take(index, start)` on a batch of varints from the blocks that `suits` accepts. Advances
+/// `p`, and returns their number. It calls `take` for up to seven indices too many, with garbage.
 template <class Lanes, class Suits, class Take>
 XLAWIRE_INLINE std::size_t find_varints(const Byte*& p, const Byte* end, Suits suits,
                                         Take take) noexcept {
   std::size_t count = 0;
-  while (count < kVarintBatch && distance(p, end) >= kKernelBlock + 16) {
+  while (count < kVarintBatch && distance(p, end) >= kBlockAndOverrun) {
     const std::uint64_t tops = Lanes::top_bits(p);
     if (tops == 0 || !suits(tops)) break;
     std::uint64_t starts = (~tops << 1) | 1;
@@ -85,7 +88,7 @@ XLAWIRE_INLINE std::size_t find_varints(const Byte*& p, const Byte* end, Suits s
 template <class Lanes>
 XLAWIRE_INLINE const Byte* read_varints(FieldType type, const Byte* p, const Byte* end,
                                         Byte*& out) noexcept {
-  while (distance(p, end) >= kKernelBlock + 16) {
+  while (distance(p, end) >= kBlockAndOverrun) {
     const std::uint64_t tops = Lanes::top_bits(p);
     if (tops == 0) {
       const auto block = load<std::array<Byte, kKernelBlock>>(p);
@@ -96,10 +99,10 @@ XLAWIRE_INLINE const Byte* read_varints(FieldType type, const Byte* p, const Byt
         out = store_numbers(type, block.data(), kKernelBlock, out);
       }
       p += kKernelBlock;
-    } else if (are_short(tops)) {
+    } else if (fit_in_halves(tops)) {
       HalfBatch halves;
       const std::size_t count = find_varints<Lanes>(
-          p, end, are_short,
+          p, end, fit_in_halves,
           [&](std::size_t i, const Byte* start) { halves[i] = load_little<std::uint32_t>(start); });
       gather_halves<Lanes>(halves, count);
       out = store_numbers(type, halves.data(), count, out);
@@ -166,7 +169,7 @@ XLAWIRE_INLINE Byte* write_varints(FieldType type, const Byte* numbers, std::siz
         count, [&](std::size_t i) XLAWIRE_INLINE_LAMBDA { out[i] = static_cast<Byte>(halves[i]); });
     return out + count;
   }
-  if (any < kShortVarintLimit) {
+  if (any < kHalfVarintLimit) {
     HalfBatch extras;
     scatter_halves<Lanes>(halves, count, extras);
 #pragma GCC unroll 8
@@ -197,7 +200,7 @@ XLAWIRE_INLINE std::size_t size_varints(FieldType type, const Byte* numbers,
   const std::uint64_t any = load_halves(type, numbers, count, halves);
   if (any < 0x80) return count;
   auto size = static_cast<std::uint32_t>(count);
-  if (any < kShortVarintLimit) {
+  if (any < kHalfVarintLimit) {
     for_each_index(count, [&](std::size_t i) XLAWIRE_INLINE_LAMBDA {
       const auto value = static_cast<std::int32_t>(halves[i]);
       size += unsigned{value >= 1 << 7} + unsigned{value >= 1 << 14} + unsigned{value >= 1 << 21};

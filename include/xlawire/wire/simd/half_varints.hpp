@@ -1,5 +1,5 @@
-// Runs of varints of up to four bytes, as in most integer tensors. They fit in 32-bit lanes,
-// and take fewer steps than varints of any size.
+// Runs of varints of up to four bytes, as in most integer tensors. They fit in halves, 32-bit
+// lanes, and take fewer steps than varints of any size.
 #pragma once
 
 #include <algorithm>
@@ -15,7 +15,7 @@
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 
-inline constexpr std::uint32_t kShortVarintLimit = 1 << 28;
+inline constexpr std::uint32_t kHalfVarintLimit = 1 << 28;
 
 /// Calls `work(lanes, index)` on the first `count` halves and a few more, some lanes at a time.
 template <class Lanes, class Work>
@@ -30,13 +30,13 @@ XLAWIRE_INLINE void for_each_half(HalfBatch& halves, std::size_t count, Work wor
   }
 }
 
-/// Whether a block with these top bits holds only short varints.
-constexpr bool are_short(std::uint64_t tops) noexcept {
+/// Whether a block with these top bits holds only such varints: no four set bits in a row.
+constexpr bool fit_in_halves(std::uint64_t tops) noexcept {
   const std::uint64_t pairs = tops & (tops >> 1);
   return (pairs & (pairs >> 2)) == 0;
 }
 
-/// Turns the four bytes at the start of each short varint into its value.
+/// Turns the four bytes at the start of each varint into its value.
 template <class Lanes>
 XLAWIRE_INLINE void gather_halves(HalfBatch& halves, std::size_t count) noexcept {
   for_each_half<Lanes>(halves, count, [](auto& lanes, std::size_t /*index*/) {
@@ -47,7 +47,7 @@ XLAWIRE_INLINE void gather_halves(HalfBatch& halves, std::size_t count) noexcept
   });
 }
 
-/// Turns values below `kShortVarintLimit` into their varints, and gives the bytes after the first.
+/// Turns values below `kHalfVarintLimit` into their varints, and gives the bytes after the first.
 template <class Lanes>
 XLAWIRE_INLINE void scatter_halves(HalfBatch& halves, std::size_t count,
                                    HalfBatch& extras) noexcept {
