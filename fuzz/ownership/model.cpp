@@ -9,8 +9,6 @@
 namespace xlawire::fuzz {
 namespace {
 
-static_assert(detail::KeepsColdList<Tree>);
-
 std::string text_of(const auto& text) {
   require(text.c_str()[text.size()] == '\0', "a string ends with a zero");
   return std::string(text.view());

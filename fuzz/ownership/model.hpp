@@ -13,8 +13,8 @@
 
 namespace xlawire::fuzz {
 
-/// Like an instruction, it is large and starts with a string, so the decoder leaves hints in it for
-/// the encoder.
+/// Like an instruction, it is too large for the unrolled copies, and has rare fields among hot
+/// ones.
 struct Tree {
   [[no_unique_address]] SelfAssignment<Tree> self_assignment{};
   String name{};

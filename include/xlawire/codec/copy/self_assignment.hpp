@@ -83,13 +83,15 @@ template <class M>
 void prepare_move(M& target, M& source) noexcept {
   const Handle* holder = PartFinder<M>{&source}.below(target);
   if (holder == nullptr) return;
+  M* const source_place = &source;
+  Handle& keeper = handle_at(&target.unknown_fields);
   M value(std::move(source));
   const Handle memory = const_cast<Handle*>(holder)->take_memory();
   {
     const M old(std::move(target));
   }
-  ::new (&source) M(std::move(value));
-  handle_at(&target.unknown_fields) = memory;
+  ::new (source_place) M(std::move(value));
+  keeper = memory;
 }
 
 /// A copy between a struct and its own part, in either direction. The members are still assigned
@@ -122,12 +124,13 @@ void prepare_copy(M& target, const M& source) {
   M value(source);
   Byte* node = allocate_heap_node(0, 0, align_node(sizeof(Copy)));
   or_throw(node != nullptr);
+  Handle& keeper = handle_at(&target.unknown_fields);
   ::new (node)
       Copy{{'\0', &target.unknown_fields, &source.unknown_fields, Copy::finish, Copy::destroy},
            &target,
            std::move(value),
            std::move(target)};
-  handle_at(&target.unknown_fields) = own(node, Handle::kPending);
+  keeper = own(node, Handle::kPending);
 }
 
 }  // namespace detail
