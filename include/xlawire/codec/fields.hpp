@@ -24,6 +24,11 @@
 /// Lists the fields of `Struct` in the order of their numbers, and gives it `==` and `<<`.
 #define XLAWIRE_MESSAGE(Struct, ...)                                                      \
   [[maybe_unused]] constexpr void xlawire_is_message(::xlawire::Type<Struct> /*type*/) {} \
+  template <class = void>                                                                 \
+  auto xlawire_namespace(::xlawire::Type<Struct>) {                                       \
+    struct Local {};                                                                      \
+    return Local();                                                                       \
+  }                                                                                       \
   template <class M = Struct>                                                             \
   consteval auto xlawire_fields(::xlawire::Type<Struct>) {                                \
     using enum ::xlawire::FieldOption;                                                    \
@@ -32,6 +37,16 @@
   }                                                                                       \
   using ::xlawire::detail::streaming::operator<<;                                         \
   using ::xlawire::detail::equality::operator==
+
+/// Gives the lists of this namespace a package, as `package geo.v1;` does in a schema. It stands
+/// once in the namespace, before them. It is found by argument-dependent lookup on a class that is
+/// local to `xlawire_namespace`, so neither inner namespaces nor `using namespace` inherit it.
+#define XLAWIRE_PACKAGE(name)                    \
+  template <class Local>                         \
+  consteval const char* xlawire_package(Local) { \
+    return name;                                 \
+  }                                              \
+  static_assert(sizeof(name) > 1, "xlawire: a package needs a name")
 
 /// A member, with any `FieldOption`s as a third argument.
 #define XLAWIRE_FIELD(number, member, ...)                                  \

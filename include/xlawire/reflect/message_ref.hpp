@@ -1,10 +1,11 @@
-// Reads a message whose type is known only at run time.
+// References to a message whose type is known only at run time.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <type_traits>
 
 #include "xlawire/reflect/schema.hpp"
 #include "xlawire/schema/values.hpp"
@@ -46,6 +47,12 @@ class MessageRef {
   /// The struct; may be null if it is the default message.
   [[nodiscard]] const Byte* data() const noexcept { return message_; }
 
+  /// The struct, or null if the message has another type.
+  template <Message M>
+  [[nodiscard]] const M* as() const noexcept {
+    return schema_->is<M>() ? &detail::struct_at<M>(message_) : nullptr;
+  }
+
   /// The elements of a repeated field or map. Of any other, 1 if `encode` would write it, else 0.
   [[nodiscard]] std::size_t count(const FieldSchema& field) const noexcept {
     return detail::values_of(*schema_->table, field.entry, message_).count;
@@ -67,6 +74,33 @@ class MessageRef {
  private:
   const Schema* schema_;
   const Byte* message_;
+};
+
+/// Borrows a message of any type for the edits of access.hpp and select.hpp. It is valid as long as
+/// a plain reference to the struct would be.
+class MutableRef {
+ public:
+  template <Message M>
+    requires(!std::is_const_v<M>)
+  MutableRef(M& message XLAWIRE_LIFETIMEBOUND) noexcept : MutableRef(schema_of<M>(), &message) {}
+  /// `message` is a struct of the schema's type that may be edited.
+  MutableRef(const Schema& schema, void* message) noexcept
+      : schema_(&schema), message_(static_cast<Byte*>(message)) {}
+
+  [[nodiscard]] const Schema& schema() const noexcept { return *schema_; }
+  [[nodiscard]] Byte* data() const noexcept { return message_; }
+  [[nodiscard]] MessageRef ref() const noexcept { return {*schema_, message_}; }
+  operator MessageRef() const noexcept { return ref(); }
+
+  /// The struct, or null if the message has another type.
+  template <Message M>
+  [[nodiscard]] M* as() const noexcept {
+    return schema_->is<M>() ? reinterpret_cast<M*>(message_) : nullptr;
+  }
+
+ private:
+  const Schema* schema_;
+  Byte* message_;
 };
 
 /// One field of a message, or one element of a repeated field.

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "xlawire/schema/enum.hpp"
@@ -60,6 +61,37 @@ constexpr std::size_t hash_name(std::string_view name) noexcept {
   return name.size() * 37 + at(0) * 11 + at(name.size() / 2) * 5 + at(name.size() - 1);
 }
 
+/// Turns `A::B` into `A.B`.
+inline std::string dotted(std::string_view name) {
+  std::string text(name);
+  for (std::size_t at = 0; (at = text.find("::", at)) != std::string::npos;)
+    text.replace(at, 2, ".");
+  return text;
+}
+
+/// Hides the package of namespace `xlawire` from the lookup below.
+void xlawire_package() = delete;
+
+template <class M>
+consteval std::string_view package_of() {
+  if constexpr (requires { xlawire_package(decltype(xlawire_namespace(Type<M>()))()); }) {
+    return xlawire_package(decltype(xlawire_namespace(Type<M>()))());
+  } else {
+    return {};
+  }
+}
+
+/// Its address tells types apart without compiling their tables. Not const, or a linker could merge
+/// those of two types.
+template <class M>
+inline constinit char type_tag = 0;
+
+/// The struct at an address; the default one for null.
+template <Message M>
+const M& struct_at(const Byte* message) noexcept {
+  return message != nullptr ? *reinterpret_cast<const M*>(message) : default_value<M>();
+}
+
 }  // namespace detail
 
 struct Schema {
@@ -70,6 +102,25 @@ struct Schema {
   const detail::Table* table;
   /// A hash table of the fields' indices plus one, whose size is a power of two.
   std::span<const std::uint16_t> by_name;
+  /// Such as `xla`; empty unless the type's namespace has an `XLAWIRE_PACKAGE`.
+  std::string_view package;
+  const char* tag;
+
+  /// As in the schema: `HloInstructionProto.SliceDimensions`.
+  [[nodiscard]] std::string short_name() const { return detail::dotted(name); }
+  /// With the package: `xla.HloInstructionProto.SliceDimensions`.
+  [[nodiscard]] std::string full_name() const {
+    return std::string(package).append(package.empty() ? "" : ".").append(short_name());
+  }
+
+  /// Whether it describes `M`.
+  template <Message M>
+  [[nodiscard]] bool is() const noexcept {
+    return is(&detail::type_tag<M>, detail::package_of<M>(), detail::Described<M>::kList.name);
+  }
+  friend bool operator==(const Schema& a, const Schema& b) noexcept {
+    return a.is(b.tag, b.package, b.name);
+  }
 
   /// Null if there is no such field.
   [[nodiscard]] const FieldSchema* find(std::string_view field_name) const noexcept {
@@ -86,6 +137,13 @@ struct Schema {
   }
 
   [[nodiscard]] bool is_map_entry() const noexcept { return !table->keeps_unknown_fields(); }
+
+ private:
+  /// Each shared library may have tags of its own, so a name with a package counts too.
+  [[nodiscard]] bool is(const char* other_tag, std::string_view other_package,
+                        std::string_view other_name) const noexcept {
+    return tag == other_tag || (!package.empty() && name == other_name && package == other_package);
+  }
 };
 
 namespace detail {
@@ -186,7 +244,8 @@ struct Schemas<M, TypeList<Fields...>> {
 
 template <class M, class... Fields>
 constinit const Schema Schemas<M, TypeList<Fields...>>::kSchema{
-    Described<M>::kList.name, kFields, &Tables<M, PlainTables>::kTable, kByName};
+    Described<M>::kList.name, kFields,     &Tables<M, PlainTables>::kTable, kByName,
+    package_of<M>(),          &type_tag<M>};
 
 template <class M, class... Fields>
 constinit const std::array<FieldSchema, sizeof...(Fields)>

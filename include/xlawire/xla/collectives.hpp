@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "xlawire/codec/fields.hpp"
+#include "xlawire/xla/package.hpp"
 #include "xlawire/xla/sharding.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI {

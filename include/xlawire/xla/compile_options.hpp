@@ -3,10 +3,10 @@
 
 #include <cstdint>
 
-#include "xlawire/codec/fields.hpp"
 #include "xlawire/xla/debug_options.hpp"
 #include "xlawire/xla/device.hpp"
 #include "xlawire/xla/execution_options.hpp"
+#include "xlawire/xla/package.hpp"
 #include "xlawire/xla/precision.hpp"
 #include "xlawire/xla/shape.hpp"
 

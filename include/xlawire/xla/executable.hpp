@@ -3,9 +3,9 @@
 
 #include <cstdint>
 
-#include "xlawire/codec/fields.hpp"
 #include "xlawire/xla/compile_options.hpp"
 #include "xlawire/xla/module.hpp"
+#include "xlawire/xla/package.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI {
 

@@ -3,9 +3,9 @@
 
 #include <cstdint>
 
-#include "xlawire/codec/fields.hpp"
 #include "xlawire/xla/debug_options.hpp"
 #include "xlawire/xla/device.hpp"
+#include "xlawire/xla/package.hpp"
 #include "xlawire/xla/shape.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI {

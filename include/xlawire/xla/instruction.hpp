@@ -3,13 +3,13 @@
 
 #include <cstdint>
 
-#include "xlawire/codec/fields.hpp"
 #include "xlawire/xla/aliasing.hpp"
 #include "xlawire/xla/attributes.hpp"
 #include "xlawire/xla/collectives.hpp"
 #include "xlawire/xla/dimensions.hpp"
 #include "xlawire/xla/literal.hpp"
 #include "xlawire/xla/metadata.hpp"
+#include "xlawire/xla/package.hpp"
 #include "xlawire/xla/precision.hpp"
 #include "xlawire/xla/shape.hpp"
 #include "xlawire/xla/sharding.hpp"

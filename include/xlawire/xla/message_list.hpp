@@ -5,7 +5,8 @@
 
 namespace xlawire::inline XLAWIRE_ABI {
 
-/// `List<AxisRefProto, ..., XlaRuntimeExecutableProto>`, in the order of the alphabet.
+/// `List<AxisRefProto, ..., XlaRuntimeExecutableProto>`, in the order of the alphabet. With
+/// reflect/message_type.hpp, `WithAllMessages<TypesOf>::kAll` lists the types for `find_type`.
 template <template <class...> class List>
 using WithAllMessages = List<AxisRefProto,
                              AxisRefProto::SubAxis,

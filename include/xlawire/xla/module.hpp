@@ -3,11 +3,11 @@
 
 #include <cstdint>
 
-#include "xlawire/codec/fields.hpp"
 #include "xlawire/xla/aliasing.hpp"
 #include "xlawire/xla/device.hpp"
 #include "xlawire/xla/instruction.hpp"
 #include "xlawire/xla/metadata.hpp"
+#include "xlawire/xla/package.hpp"
 #include "xlawire/xla/shape.hpp"
 #include "xlawire/xla/sharding.hpp"
 

@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "xlawire/codec/fields.hpp"
 #include "xlawire/xla/module.hpp"
+#include "xlawire/xla/package.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI {
 

@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "xlawire/codec/fields.hpp"
 #include "xlawire/xla/metadata.hpp"
+#include "xlawire/xla/package.hpp"
 #include "xlawire/xla/shape.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI {

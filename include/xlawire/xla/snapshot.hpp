@@ -3,10 +3,10 @@
 
 #include <cstdint>
 
-#include "xlawire/codec/fields.hpp"
 #include "xlawire/xla/buffer_assignment.hpp"
 #include "xlawire/xla/literal.hpp"
 #include "xlawire/xla/module.hpp"
+#include "xlawire/xla/package.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI {
 

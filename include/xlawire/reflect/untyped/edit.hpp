@@ -1,0 +1,145 @@
+// The edits of boxes, oneofs, strings and arrays, by a table. A function that returns a
+// pointer or a bool gives null or false, and changes nothing, if memory runs out.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string_view>
+#include <utility>
+
+#include "xlawire/reflect/untyped/copy.hpp"
+#include "xlawire/reflect/untyped/scalars.hpp"
+
+namespace xlawire::inline XLAWIRE_ABI::detail::untyped {
+
+/// A node with a default struct.
+inline Byte* new_struct(const Table& table) noexcept {
+  Byte* node = allocate_growable(Memory::heap(), 1, table.size);
+  if (node != nullptr) std::memset(node, 0, table.size);
+  return node;
+}
+
+/// As `Box::mut`.
+inline Byte* mut_box(const Table& table, Handle& box) noexcept {
+  if (!box.has_node()) {
+    Byte* node = new_struct(table);
+    if (node != nullptr) box = own(node, kUnsharedBox);
+    return node;
+  }
+  return !box.has(Handle::kShared) || unshare(table, box) ? box.data() : nullptr;
+}
+
+/// Owns one number, text or box outside any message.
+class Owned {
+ public:
+  explicit Owned(const ValueType& type) noexcept : type_(type) {}
+  Owned(Owned&& other) noexcept : type_(other.type_), value_(std::exchange(other.value_, {})) {}
+  Owned& operator=(Owned&& other) noexcept {
+    std::swap(type_, other.type_);
+    std::swap(value_, other.value_);
+    return *this;
+  }
+  ~Owned() { destroy(type_, data()); }
+
+  [[nodiscard]] Byte* data() noexcept { return value_.data(); }
+  [[nodiscard]] const Byte* data() const noexcept { return value_.data(); }
+
+ private:
+  ValueType type_;
+  alignas(std::uint64_t) std::array<Byte, sizeof(std::uint64_t)> value_{};
+};
+
+/// The field that holds the member now: itself, or another case of its oneof. Null if a presence
+/// byte says that none does.
+inline const Entry* held_field(const Table& table, const Entry& field,
+                               const Byte* message) noexcept {
+  if (field.is_present_in(message)) return &field;
+  if (message[field.presence_offset()] == 0) return nullptr;
+  return std::find_if(table.entries, table.entries + table.count, [&](const Entry& other) {
+    return other.offset == field.offset && other.is_present_in(message);
+  });
+}
+
+/// Leaves another case of the field's oneof as it is.
+inline void clear_member(const Table& table, const Entry& field, Byte* message) noexcept {
+  if (!field.is_present_in(message)) return;
+  reset(member_type(table, field), message + field.offset);
+  if (field.present_as == 0) return;
+  std::fill(message + field.offset, message + field.presence_offset() + 1, Byte{0});
+}
+
+/// Makes an optional present or switches a oneof to the field, and returns the member.
+inline Byte* select_member(const Table& table, const Entry& field, Byte* message) noexcept {
+  if (!field.is_present_in(message)) {
+    if (const Entry* held = held_field(table, field, message)) clear_member(table, *held, message);
+    message[field.presence_offset()] = static_cast<Byte>(field.present_as);
+  }
+  return message + field.offset;
+}
+
+/// Calls `edit` on a string as `Bytes`, which it is stored as, and returns the result.
+template <class Edit>
+bool edit_text(Byte* text, Edit edit) noexcept {
+  Bytes lent;
+  std::swap(handle_at(&lent), handle_at(text));
+  const bool done = edit(lent);
+  std::swap(handle_at(&lent), handle_at(text));
+  return done;
+}
+inline bool assign_text(Byte* text, std::string_view chars) noexcept {
+  return edit_text(text, [&](Bytes& bytes) { return bytes.assign(Memory::heap(), chars); });
+}
+
+/// Copies a number or a string over another.
+inline bool assign_scalar(const ValueType& type, Byte* to, const Byte* from) noexcept {
+  if (type.storage == Storage::kText) return assign_text(to, scalar_at<std::string_view>(from));
+  std::memcpy(to, from, type.size);
+  return true;
+}
+
+/// An element to edit. The mark tells the array that its elements may come to own memory.
+inline Byte* mut_element(const ValueType& element, Handle array, std::size_t index) noexcept {
+  if (element.storage != Storage::kNumber) mark(array.data());
+  return array.data() + index * element.size;
+}
+
+/// Makes room for `extra` elements, at least one, and returns where they go. The size stays.
+inline Byte* make_room(const ValueType& element, Handle& array, std::size_t extra) noexcept {
+  const std::size_t size = array.size();
+  if (extra > array.capacity() - size) {
+    const std::size_t capacity = grown_capacity(size, extra);
+    Byte* node = allocate_growable(Memory::heap(), capacity,
+                                   saturating_multiply(capacity, element.size), size);
+    if (node == nullptr) return nullptr;
+    if (size != 0 && (element.storage == Storage::kNumber || is_on_heap(array.data()))) {
+      // Outside an arena no handle is borrowed, so bytes can move as they are.
+      std::memcpy(node, array.data(), size * element.size);
+    } else if (size != 0) {
+      move_values(element, node, array.data(), size);
+    }
+    array.replace(own(node));
+  }
+  return array.data() + size * element.size;
+}
+
+/// Adds a default element.
+inline Byte* append_default(const ValueType& element, Handle& array) noexcept {
+  Byte* added = make_room(element, array, 1);
+  if (added == nullptr) return nullptr;
+  std::memset(added, 0, element.size);
+  set_size(array.data(), array.size() + 1);
+  return added;
+}
+
+inline void erase_at(const ValueType& element, Handle array, std::size_t index) noexcept {
+  Byte* erased = mut_element(element, array, index);
+  destroy(element, erased);
+  // Handles that stay in their node need not become owners.
+  std::memmove(erased, erased + element.size, (array.size() - index - 1) * element.size);
+  set_size(array.data(), array.size() - 1);
+}
+
+}  // namespace xlawire::inline XLAWIRE_ABI::detail::untyped
