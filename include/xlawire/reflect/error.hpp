@@ -1,6 +1,7 @@
 // Why a name, a path or a value does not fit a message.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <initializer_list>
 #include <iosfwd>
@@ -57,6 +58,18 @@ inline bool is_similar(std::string_view known, std::string_view wanted) {
   };
   const std::string part = simplified(wanted);
   return !part.empty() && simplified(known).find(part) != std::string::npos;
+}
+
+/// The end of an error about an unknown name: the names of all `known`, or of the similar ones if
+/// there are many.
+std::string names_to_suggest(const auto& known, std::string_view wanted) {
+  constexpr std::size_t kMostToList = 25;
+  std::string names;
+  for (const auto& item : known) {
+    if (known.size() > kMostToList && !is_similar(item.name, wanted)) continue;
+    names.append(names.empty() ? "; it has " : ", ").append(item.name);
+  }
+  return names;
 }
 
 }  // namespace detail

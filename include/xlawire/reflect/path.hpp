@@ -45,6 +45,12 @@ std::optional<T> parse_integer(std::string_view text) noexcept {
   return number;
 }
 
+ReflectError index_error(const FieldSchema& field, auto index, std::size_t count) {
+  return reflect_error(ReflectErrorCode::kNotFound,
+                       {field.name, "[", std::to_string(index), "] is out of range: there ",
+                        count == 1 ? "is " : "are ", std::to_string(count)});
+}
+
 class PathParser {
  public:
   explicit PathParser(std::string_view path) noexcept : path_(path), rest_(path) {}
@@ -138,15 +144,9 @@ inline ReflectResult<const FieldSchema*> resolve_field(const Schema& type, std::
   if (by_json_name != type.fields.end()) return &*by_json_name;
   const std::optional<std::uint32_t> number = detail::parse_integer<std::uint32_t>(name);
   if (const FieldSchema* field = number ? type.find(*number) : nullptr) return field;
-
-  constexpr std::size_t kMostToList = 25;
-  std::string names;
-  for (const FieldSchema& field : type.fields) {
-    if (type.fields.size() > kMostToList && !detail::is_similar(field.name, name)) continue;
-    names.append(names.empty() ? "; it has " : ", ").append(field.name);
-  }
   return detail::reflect_error(ReflectErrorCode::kUnknownName,
-                               {type.short_name(), " has no field '", name, "'", names});
+                               {type.short_name(), " has no field '", name, "'",
+                                detail::names_to_suggest(type.fields, name)});
 }
 
 /// The position among `count` elements of `field` that `index` stands for; -1 is the last.
@@ -154,9 +154,7 @@ inline ReflectResult<std::size_t> resolve_index(const FieldSchema& field, std::i
                                                 std::size_t count) {
   const std::int64_t position = index < 0 ? index + static_cast<std::int64_t>(count) : index;
   if (position >= 0 && std::cmp_less(position, count)) return static_cast<std::size_t>(position);
-  return detail::reflect_error(ReflectErrorCode::kNotFound,
-                               {field.name, "[", std::to_string(index), "] is out of range: there ",
-                                count == 1 ? "is " : "are ", std::to_string(count)});
+  return detail::index_error(field, index, count);
 }
 
 }  // namespace xlawire::inline XLAWIRE_ABI

@@ -101,7 +101,7 @@ inline bool assign_scalar(const ValueType& type, Byte* to, const Byte* from) noe
 }
 
 /// An element to edit. The mark tells the array that its elements may come to own memory.
-inline Byte* mut_element(const ValueType& element, Handle array, std::size_t index) noexcept {
+inline Byte* mut_at(const ValueType& element, Handle array, std::size_t index) noexcept {
   if (element.storage != Storage::kNumber) mark(array.data());
   return array.data() + index * element.size;
 }
@@ -135,7 +135,7 @@ inline Byte* append_default(const ValueType& element, Handle& array) noexcept {
 }
 
 inline void erase_at(const ValueType& element, Handle array, std::size_t index) noexcept {
-  Byte* erased = mut_element(element, array, index);
+  Byte* erased = mut_at(element, array, index);
   destroy(element, erased);
   // Handles that stay in their node need not become owners.
   std::memmove(erased, erased + element.size, (array.size() - index - 1) * element.size);

@@ -42,7 +42,7 @@ class MapType {
   /// which `restore_order` must follow. Null if memory runs out.
   Byte* mut(Handle& map, std::size_t sorted, const Byte* key) const noexcept {
     const std::size_t position = find(slots(map).first(sorted), key);
-    if (position != sorted) return value_in(handle_at(mut_element(slot_type(), map, position)));
+    if (position != sorted) return value_in(handle_at(mut_at(slot_type(), map, position)));
     Byte* node = new_struct(entry_);
     if (node == nullptr) return nullptr;
     Handle added = own(node);
