@@ -31,4 +31,7 @@ xlawire_add_bench(debian)
 add_executable(bench_text text/main.cpp)
 target_link_libraries(bench_text PRIVATE xlawire_support xlawire_peer_debian benchmark::benchmark)
 
+add_executable(bench_reflect reflect/main.cpp)
+target_link_libraries(bench_reflect PRIVATE xlawire_support benchmark::benchmark)
+
 add_subdirectory(small EXCLUDE_FROM_ALL)
