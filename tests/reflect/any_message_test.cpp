@@ -115,6 +115,15 @@ TEST(AnyMessage, ComparesFloatsAsNumbersAndSeesPresence) {
   EXPECT_FALSE(empty == AnyMessage(kMessageType<Leaf>));
 }
 
+TEST(AnyMessage, SeesOneDifferenceAmongSharedBoxes) {
+  const AnyMessage shared = decode(every_kind(), encode(sample(20)).value()).value();
+  AnyMessage edited = shared;
+  EXPECT_TRUE(shared == edited);
+  edited.as<EveryKind>()->leaves[15].next.mut().numbers[1] = 0;
+  EXPECT_FALSE(shared == edited);
+  EXPECT_FALSE(edited == shared);
+}
+
 TEST(AnyMessage, MergesItsOwnParts) {
   EveryKind typed = sample(2);
   typed.one_bytes = encode(EveryKind{.one_bytes = "short", .strings = {"more"}}).value();

@@ -18,7 +18,7 @@ namespace xlawire::inline XLAWIRE_ABI {
 /// As `==` on the structs. Messages of different types are not equal.
 inline bool equal_messages(MessageRef a, MessageRef b) noexcept {
   return a.schema() == b.schema() &&
-         detail::untyped::equal_structs(*a.schema().table, a.data(), b.data());
+         detail::untyped::Comparer().structs(*a.schema().table, a.data(), b.data());
 }
 
 /// Holds the same struct as a typed call would make, and has the same guarantees. A move keeps

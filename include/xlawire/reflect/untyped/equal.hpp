@@ -1,57 +1,115 @@
 // `==` by a table. It visits only the fields that are set in one of the two messages.
 #pragma once
 
+#include <algorithm>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <type_traits>
 
+#include "xlawire/codec/memo.hpp"
 #include "xlawire/reflect/untyped/scalars.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail::untyped {
 
-inline bool equal_structs(const Table& table, const Byte* a, const Byte* b) noexcept;
-
-inline bool equal_fields(const Table& table, const Entry& field, const Byte* a,
-                         const Byte* b) noexcept {
-  Values left = values_of(table, field, a);
-  Values right = values_of(table, field, b);
-  // Floats compare as numbers, so -0.0, which is set, equals 0.0, which is not.
-  if (field.label() == Label::kPlain && is_number(field.type())) {
-    const Values zero{kZeros<sizeof(std::uint64_t)>.data(), 1};
-    if (left.count == 0) left = zero;
-    if (right.count == 0) right = zero;
+class Comparer {
+ public:
+  /// A null struct is the default message.
+  XLAWIRE_NOINLINE bool structs(const Table& table, const Byte* a, const Byte* b) noexcept {
+    if (a == nullptr || b == nullptr) return is_default(table, a != nullptr ? a : b);
+    const auto compare = [&](const Entry& field)
+                             XLAWIRE_INLINE_LAMBDA { return members(table, field, a, b); };
+    return unknown_fields(table, a) == unknown_fields(table, b) &&
+           for_each_set_in_either(table, a, b, compare);
   }
-  if (left.count != right.count) return false;
-  const auto all_equal = [&](auto equal) {
-    for (std::size_t i = 0; i != left.count; ++i) {
-      if (!equal(left[i], right[i])) return false;
+
+ private:
+  template <std::derived_from<Table> T, class Visit>
+  XLAWIRE_INLINE static bool for_each_set_in_either(const T& table, const Byte* a, const Byte* b,
+                                                    Visit visit) noexcept {
+    if constexpr (kSmallCode) {
+      return std::ranges::all_of(table.fields(), visit);
+    } else {
+      constexpr std::size_t kFieldsPerMask = 64;
+      for (std::size_t i = 0; i * kFieldsPerMask < table.count; ++i) {
+        const Entry* last = table.entries + (table.count - 1 - i * kFieldsPerMask);
+        const std::uint64_t mask = table.set_fields[i](a) | table.set_fields[i](b);
+        if (!for_each_bit<true>(last, mask, visit)) return false;
+      }
+      return true;
+    }
+  }
+
+  XLAWIRE_INLINE static std::string_view unknown_fields(const Table& table,
+                                                        const Byte* message) noexcept {
+    if (!table.keeps_unknown_fields()) return {};
+    return scalar_at<std::string_view>(message + table.unknown_offset);
+  }
+
+  /// Floats compare as numbers, so a field may be set to -0.0.
+  static bool is_default(const Table& table, const Byte* message) noexcept {
+    const auto has_default = [&](const Entry& field) {
+      const Values values = values_of(table, field, message);
+      return values.count == 0 ||
+             (field.label() == Label::kPlain && is_number(field.type()) &&
+              scalars(field.type(), values.first, kZeros<sizeof(std::uint64_t)>.data(), 1));
+    };
+    return message == nullptr || (unknown_fields(table, message).empty() &&
+                                  for_each_set_field<true>(table, message, has_default));
+  }
+
+  XLAWIRE_INLINE bool members(const Table& table, const Entry& field, const Byte* a,
+                              const Byte* b) noexcept {
+    if (field.is_present_in(a) != field.is_present_in(b)) return false;
+    if (!field.is_present_in(a)) return true;
+    if (is_array(field.label())) {
+      return arrays(table, field, values_of(table, field, a), values_of(table, field, b));
+    }
+    a += field.offset;
+    b += field.offset;
+    if (field.type() != FieldType::kMessage) return scalars(field.type(), a, b, 1);
+    if (field.holds_message_in_place()) return structs(table.child(field), a, b);
+    // An absent message differs from an empty one, but the held case of a oneof is never absent.
+    if (field.label() == Label::kPlain && !handle_at(a) != !handle_at(b)) return false;
+    return boxes(table.child(field), handle_at(a), handle_at(b));
+  }
+
+  XLAWIRE_INLINE bool arrays(const Table& table, const Entry& field, Values a, Values b) noexcept {
+    if (a.count != b.count) return false;
+    if (field.type() != FieldType::kMessage)
+      return scalars(field.type(), a.first, b.first, a.count);
+    for (std::size_t i = 0; i != a.count; ++i) {
+      if (!structs(table.child(field), message_at(field, a[i]), message_at(field, b[i]))) {
+        return false;
+      }
     }
     return true;
-  };
-  if (field.type() == FieldType::kMessage) {
-    return all_equal([&](const Byte* x, const Byte* y) {
-      return equal_structs(table.child(field), message_at(field, x), message_at(field, y));
+  }
+
+  XLAWIRE_INLINE static bool scalars(FieldType type, const Byte* a, const Byte* b,
+                                     std::size_t count) noexcept {
+    return with_scalar_type(type, [&]<class T>(Type<T> /*type*/) XLAWIRE_INLINE_LAMBDA {
+      constexpr std::size_t kSize = std::is_class_v<T> ? sizeof(Handle) : sizeof(T);
+      for (std::size_t offset = 0; offset != count * kSize; offset += kSize) {
+        if (scalar_at<T>(a + offset) != scalar_at<T>(b + offset)) return false;
+      }
+      return true;
     });
   }
-  return with_scalar_type(field.type(), [&]<class T>(Type<T> /*type*/) {
-    return all_equal(
-        [](const Byte* x, const Byte* y) { return scalar_at<T>(x) == scalar_at<T>(y); });
-  });
-}
 
-/// A null struct is the default message.
-inline bool equal_structs(const Table& table, const Byte* a, const Byte* b) noexcept {
-  const auto unknown_fields = [&](const Byte* message) {
-    if (message == nullptr || !table.keeps_unknown_fields()) return std::string_view();
-    return scalar_at<std::string_view>(message + table.unknown_offset);
-  };
-  const auto compare = [&](const Entry& field) { return equal_fields(table, field, a, b); };
-  const auto compare_if_new = [&](const Entry& field) {
-    return (a != nullptr && may_be_set(a, probe_of(field))) || compare(field);
-  };
-  return unknown_fields(a) == unknown_fields(b) &&
-         (a == nullptr || for_each_set_field<true>(table, a, compare)) &&
-         (b == nullptr || for_each_set_field<true>(table, b, compare_if_new));
-}
+  /// A decode gives equal boxes one struct, so the same pair of structs comes again and again.
+  bool boxes(const Table& table, Handle a, Handle b) noexcept {
+    if (!a.has(Handle::kShared) || !a.has_node()) return structs(table, a.data(), b.data());
+    const Handle key(a.data());
+    const Byte* const* known = equal_to_.find(key);
+    if (known != nullptr && *known == b.data()) return true;
+    if (!structs(table, a.data(), b.data())) return false;
+    if (known == nullptr) equal_to_.insert(key, b.data());
+    return true;
+  }
+
+  Memo<const Byte*> equal_to_;
+};
 
 }  // namespace xlawire::inline XLAWIRE_ABI::detail::untyped
