@@ -3,11 +3,13 @@
 
 #include <gtest/gtest.h>
 
+#include <concepts>
+#include <cstddef>
 #include <cstdint>
 #include <limits>
 #include <string>
 #include <string_view>
-#include <utility>
+#include <variant>
 #include <vector>
 
 #include "reflect/samples.hpp"
@@ -100,7 +102,10 @@ TEST(Access, WritesReadsAndClearsEveryKindOfField) {
 TEST(Access, EditsAsTheContainersDo) {
   const EveryKind built = sample(20);
   const EveryKind decoded = decode<EveryKind>(encode(built).value()).value();
+  std::vector<char> memory(std::size_t{1} << 16);
+  Buffer buffer(memory);
   std::vector<EveryKind> messages{built, decoded};
+  messages.push_back(decode<EveryKind>(encode(built).value(), buffer).value());
   messages.push_back(sample(20));
   messages.push_back(decode<EveryKind>(encode(built).value()).value());
 

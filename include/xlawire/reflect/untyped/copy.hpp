@@ -49,7 +49,7 @@ class TableCloner {
   }
 
   bool box(const Table& table, Handle& handle) noexcept {
-    if (!handle.has(Handle::kShared)) return single(table, handle, kUnsharedBox);
+    if (!handle.has(Handle::kShared)) return single(table, handle, Handle::kUnshared);
     const Handle source(handle.data());
     if (const Byte* const* known = shared_.find(source)) {
       handle = Handle(*known, Handle::kShared);
@@ -115,7 +115,7 @@ XLAWIRE_NOINLINE inline bool copy_values(const ValueType& type, Byte* to, const 
 XLAWIRE_NOINLINE inline bool unshare(const Table& table, Handle& box) noexcept {
   Arena arena(Memory::heap(), kSizeMax, table.size + kExpectedNodeBytes);
   Handle copy = box;
-  if (!TableCloner(arena).single(table, copy, kUnsharedBox)) return false;
+  if (!TableCloner(arena).single(table, copy, Handle::kUnshared)) return false;
   // References into the old struct must stay readable.
   if (origin_of(box.data()) == Origin::kArena) arena.keep_alive(box.data());
   box.replace(copy);

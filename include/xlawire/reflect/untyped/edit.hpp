@@ -26,10 +26,13 @@ inline Byte* new_struct(const Table& table) noexcept {
 inline Byte* mut_box(const Table& table, Handle& box) noexcept {
   if (!box.has_node()) {
     Byte* node = new_struct(table);
-    if (node != nullptr) box = own(node, kUnsharedBox);
+    if (node != nullptr) box = own(node, Handle::kUnshared);
     return node;
   }
-  return !box.has(Handle::kShared) || unshare(table, box) ? box.data() : nullptr;
+  if (box.has(Handle::kShared) && !unshare(table, box)) return nullptr;
+  // A box in a `Buffer` may lack the flag, which has it destroy what the edit puts in the struct.
+  if (!box.has(Handle::kUnshared)) box.set(Handle::kUnshared);
+  return box.data();
 }
 
 /// Owns one number, text or box outside any message.
