@@ -17,7 +17,7 @@ namespace {
 using xlawire::HloModuleProto;
 
 template <class Work>
-void add(const std::string& name, Work work) {
+void add(const std::string& name, const Work& work) {
   const auto time = [work](benchmark::State& state) {
     while (state.KeepRunning()) benchmark::DoNotOptimize(work());
   };
@@ -26,7 +26,7 @@ void add(const std::string& name, Work work) {
 
 /// `decode()` gives the module as a struct or as an `AnyMessage`.
 template <class Decode>
-void add_operations(const std::string& suffix, const std::string& bytes, Decode decode) {
+void add_operations(const std::string& suffix, const std::string& bytes, const Decode& decode) {
   const auto a = std::make_shared<const decltype(decode())>(decode());
   const auto b = std::make_shared<const decltype(decode())>(decode());
   add("decode/" + suffix, decode);
