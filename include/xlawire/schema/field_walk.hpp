@@ -60,7 +60,11 @@ class FieldWalk {
     std::uint32_t tag = std::exchange(first_tag_, 0);
     field.tag = 0;
     field.start = p_;
-    if (tag == 0 && (p_ == end_ || failed(error_ = read_tag(p_, end_, tag)))) return false;
+    if (tag == 0) {
+      if (p_ == end_) return false;
+      error_ = read_tag(p_, end_, tag);
+      if (failed(error_)) return false;
+    }
     field.tag = tag;
     field.entry = find_field(table_, number_of(tag));
     field.role = role_of(field.entry, tag);

@@ -94,9 +94,7 @@ template <class T>
 ReflectResult<Owned> copy_scalar(const FieldSchema& field, const ReflectResult<T>& value) {
   if (!value) return value.error();
   if constexpr (std::same_as<T, std::string_view>) {
-    const ByteSpan text = byte_span(*value);
-    const Byte* end = text.data() + text.size();
-    if (field.type() == FieldType::kString && find_invalid_utf8(text.data(), end) != end) {
+    if (field.type() == FieldType::kString && !is_utf8(byte_span(*value))) {
       return reflect_error(ReflectErrorCode::kOutOfRange, {describe(ErrorCode::kInvalidUtf8)});
     }
     Owned copy(kTextType);
