@@ -129,8 +129,7 @@ TensorResult<void> for_each_array(const FramedArgument& argument,
 inline TensorResult<LiteralProto> to_literal(const FramedArgument& argument) {
   LiteralProto literal = detail::empty_literal(argument.shape);
   const auto copied = detail::walk_framed(
-      argument, literal,
-      [](LiteralProto& tuple, std::size_t i) -> auto& { return tuple.tuple_literals[i]; },
+      argument, literal, detail::kLiteralMember,
       [](LiteralProto& member, TupleIndex /*index*/, const detail::FramedLeaf& leaf) {
         return detail::copy_leaf(member, leaf);
       });

@@ -67,6 +67,14 @@ auto with_elements(Literal& literal, PrimitiveType type, const auto& use) {
   // clang-format on
 }
 
+/// Where that field lies in a `LiteralProto`, by which reflection finds its name and number.
+inline std::size_t elements_offset(PrimitiveType type) {
+  const LiteralProto literal;
+  return with_elements(literal, type, [&](const auto& field) {
+    return distance(reinterpret_cast<const Byte*>(&literal), reinterpret_cast<const Byte*>(&field));
+  });
+}
+
 /// Only the 16-bit types are numbers of several bytes in a `Bytes` field.
 constexpr Packing packing_in_literal(const ElementFormat& format) noexcept {
   return format.bits == 16 ? Packing::kLittleEndian : Packing::kNative;
@@ -106,6 +114,11 @@ TensorResult<void> walk_tuples(Value& value, const ShapeProto& shape,
   index.pop_back();
   return {};
 }
+
+/// The `member` for a walk over a `LiteralProto`.
+inline constexpr auto kLiteralMember = [](auto& tuple, std::size_t i) -> auto& {
+  return tuple.tuple_literals[i];
+};
 
 /// Checks that a literal's members are those that its shape lists.
 inline TensorResult<void> check_members(const LiteralProto& literal) {
@@ -157,8 +170,7 @@ TensorResult<void> for_each_array(const LiteralProto& literal,
   if (auto checked = detail::check_members(literal); !checked) return checked;
   std::vector<std::size_t> path;
   return detail::walk_tuples(
-      literal, *literal.shape, path,
-      [](const LiteralProto& tuple, std::size_t i) -> auto& { return tuple.tuple_literals[i]; },
+      literal, *literal.shape, path, detail::kLiteralMember,
       [&](const LiteralProto& leaf, const ShapeProto& /*shape*/, TupleIndex index) {
         return view_array(leaf).transform([&](const ArrayView& array) { visit(index, array); });
       });

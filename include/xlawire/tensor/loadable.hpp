@@ -33,7 +33,7 @@ inline void complete_shape(ShapeProto& shape) {
   }
   // A device may pack small elements, but a literal never does.
   if (shape.layout->element_size_in_bits != 0) shape.layout.mut().element_size_in_bits = 0;
-  // XLA takes no flags, or one for each dimension. A dynamic one too many has no clear meaning.
+  // XLA needs one flag for each dimension, or none. A spare flag that is set is left to be refused.
   Repeated<bool>& flags = shape.is_dynamic_dimension;
   const std::size_t rank = shape.dimensions.size();
   while (flags.size() > rank && !flags.back()) flags.pop_back();

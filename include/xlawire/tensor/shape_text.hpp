@@ -54,7 +54,7 @@ inline std::string layout_text(const LayoutProto& layout) {
   };
   for (const TileProto& tile : layout.tiles) {
     add("", joined(tile.dimensions.size(), ",", [&](std::size_t i) {
-          // The lowest number folds a dimension into the next.
+          // In a tile, that number means that the dimension is combined with the next.
           return tile.dimensions[i] == kUnboundedSize ? "*" : std::to_string(tile.dimensions[i]);
         }));
   }

@@ -1,5 +1,4 @@
-// Strings between double quotes. All that is written is printable ASCII, so it is safe on a
-// terminal whatever the string holds.
+// Escapes and quotes. All that is written here is safe on a terminal, whatever the string holds.
 #pragma once
 
 #include <algorithm>
@@ -7,12 +6,15 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <string>
 #include <string_view>
+#include <utility>
 
 #include "xlawire/text/numbers.hpp"
 #include "xlawire/wire/utf8.hpp"
 
-namespace xlawire::inline XLAWIRE_ABI::detail {
+namespace xlawire::inline XLAWIRE_ABI {
+namespace detail {
 
 constexpr bool is_printable(Byte c) noexcept { return c >= 0x20 && c < 0x7f; }
 
@@ -23,8 +25,12 @@ inline std::uint32_t code_point_at(const Byte* p, std::size_t size) noexcept {
   return code;
 }
 
-/// Quotes what `convert(p, stop, at)` writes at `at`: at most six bytes for each that it reads. It
-/// advances `p` to `stop`, or through the character there, and returns the end of its output.
+/// As in `\u001b`.
+inline constexpr std::size_t kLongestEscape = 6;
+
+/// Writes `text` in quotes, a slice at a time. `convert(p, stop, at)` spells the bytes from `p` to
+/// `stop` at `at`, and returns the end of its output. It moves `p` to `stop`, or past it to finish
+/// a character, and writes at most `kLongestEscape` bytes for each that it reads.
 template <class Convert>
 XLAWIRE_INLINE void put_quoted(ChunkWriter& out, ByteSpan text, Convert convert) {
   constexpr std::size_t kSlice = 3 * 256;  // Whole groups of base64.
@@ -32,7 +38,7 @@ XLAWIRE_INLINE void put_quoted(ChunkWriter& out, ByteSpan text, Convert convert)
   const Byte* end = text.data() + text.size();
   for (const Byte* p = text.data(); p != end && !out.stopped();) {
     const std::size_t size = std::min(distance(p, end), kSlice);
-    out.put_with(6 * (size + 1), [&](char* at) { return convert(p, p + size, at); });
+    out.put_with(kLongestEscape * (size + 1), [&](char* at) { return convert(p, p + size, at); });
   }
   out.put('"');
 }
@@ -72,13 +78,16 @@ inline void put_c_string(ChunkWriter& out, ByteSpan text) {
 
 inline char* write_json_escape(char* at, std::uint32_t code) noexcept {
   constexpr std::string_view kNamed = "\b\f\n\r\t\"\\";
-  if (code > 0xffff) {
+  if (code > 0xffff) {  // JSON spells these as UTF-16 does, with two surrogates.
     at = write_json_escape(at, 0xd800 + ((code - 0x10000) >> 10));
     code = 0xdc00 + (code & 0x3ff);
   }
   *at++ = '\\';
   const std::size_t named = code < 0x80 ? kNamed.find(static_cast<char>(code)) : kNamed.size();
-  if (named < kNamed.size()) return *at = "bfnrt\"\\"[named], at + 1;
+  if (named < kNamed.size()) {
+    *at = "bfnrt\"\\"[named];
+    return at + 1;
+  }
   *at++ = 'u';
   return write_hex(at, code, 4);
 }
@@ -132,4 +141,47 @@ inline void put_base64(ChunkWriter& out, ByteSpan bytes) {
   });
 }
 
-}  // namespace xlawire::inline XLAWIRE_ABI::detail
+inline bool steers_terminal(std::uint32_t code) noexcept {
+  const auto within = [code](std::uint32_t first, std::uint32_t last) {
+    return code >= first && code <= last;
+  };
+  // After the control codes: line separators, and the marks of right-to-left text.
+  return code < 0x20 || within(0x7f, 0x9f) || code == 0x61c || within(0x200e, 0x200f) ||
+         within(0x2028, 0x202e) || within(0x2066, 0x2069);
+}
+
+inline void append_escaped(std::string& out, ByteSpan text, bool as_json) {
+  constexpr std::uint32_t kReplacementCharacter = 0xfffd;
+  while (!text.empty()) {
+    const std::size_t size = utf8_character_size(text.data(), text.data() + text.size());
+    const std::uint32_t code = size == 0 ? kReplacementCharacter : code_point_at(text.data(), size);
+    std::array<char, 2 * kLongestEscape> escape{'\\', 'x'};
+    if (size != 0 && !steers_terminal(code) && !(as_json && (code == '"' || code == '\\'))) {
+      out.append(reinterpret_cast<const char*>(text.data()), size);
+    } else if (as_json || size > 1) {
+      out.append(escape.data(), write_json_escape(escape.data(), code));
+    } else {
+      out.append(escape.data(), write_hex(&escape[2], text[0], 2));
+    }
+    text = text.subspan(std::max<std::size_t>(size, 1));
+  }
+}
+
+}  // namespace detail
+
+/// `text` for people to read: control codes, marks that reorder a line and invalid UTF-8 are
+/// escaped, and all other characters stay.
+inline std::string printable(std::string_view text) {
+  std::string out;
+  detail::append_escaped(out, detail::byte_span(text), false);
+  return out;
+}
+
+/// The same as a JSON string, with its quotes. Invalid UTF-8 becomes U+FFFD.
+inline std::string printable_json(std::string_view text) {
+  std::string out(1, '"');
+  detail::append_escaped(out, detail::byte_span(text), true);
+  return out + '"';
+}
+
+}  // namespace xlawire::inline XLAWIRE_ABI

@@ -22,7 +22,7 @@ constexpr bool is_digit(char c) noexcept { return c >= '0' && c <= '9'; }
 constexpr bool is_space(char c) noexcept { return c == ' ' || (c >= '\t' && c <= '\r'); }
 constexpr bool is_quote(char c) noexcept { return c == '"' || c == '\''; }
 
-/// Only for letters is the result a letter.
+/// Sets the bit that makes an ASCII letter lower case. No other character becomes a letter by that.
 constexpr char to_lower(char c) noexcept { return static_cast<char>(c | 0x20); }
 
 XLAWIRE_INLINE bool is_in_word(char c) noexcept {

@@ -28,7 +28,8 @@ class TextSink {
           if constexpr (std::is_constructible_v<bool, decltype(target(chunk))>) {
             return static_cast<bool>(target(chunk));
           } else {
-            return target(chunk), true;
+            target(chunk);
+            return true;
           }
         }) {}
 
@@ -41,8 +42,8 @@ class TextSink {
 
 namespace detail {
 
-/// A sink's work for a string. Copies and page faults would cost more than printing does, so it
-/// grows in larger steps than it would by itself.
+/// Appends to a string that collects printed text. Doubling its capacity would spend more time on
+/// copies and page faults than on printing, so it grows fourfold while it is small.
 inline void append_chunk(std::string& text, std::string_view chunk) {
   constexpr std::size_t kLastLargeStep = std::size_t{64} << 20;
   if (!text.empty() && text.capacity() - text.size() < chunk.size()) {
@@ -71,7 +72,10 @@ class ChunkWriter {
   }
 
   XLAWIRE_INLINE void put(char c) {
-    put_with(1, [c](char* at) { return *at = c, at + 1; });
+    put_with(1, [c](char* at) {
+      *at = c;
+      return at + 1;
+    });
   }
 
   XLAWIRE_INLINE void put(std::string_view text) {

@@ -28,7 +28,7 @@ inline void put_utf8(WireBuilder& out, std::uint32_t code) {
   while (more-- != 0) out.put_byte(0x80 | ((code >> (6 * more)) & 0x3f));
 }
 
-/// Reads `\u` or `\U` with its digits; `p` stands behind the backslash. Joins a surrogate pair.
+/// Reads `\u` or `\U` with its digits; `p` stands after the backslash. Joins a surrogate pair.
 XLAWIRE_NOINLINE inline bool read_unicode_escape(Scanner& in, const char*& p, WireBuilder& out) {
   const char* start = p - 1;
   const std::ptrdiff_t digits = *p++ == 'u' ? 4 : 8;

@@ -28,13 +28,13 @@ class TextParser {
   explicit TextParser(std::string_view text, std::vector<std::string>* skipped = nullptr) noexcept
       : in_(text), skipped_(skipped) {}
 
-  /// Call once, or else `locate`.
+  /// A parser serves one call, of this or of `locate`.
   Result<std::string, TextError> parse(const Schema& schema, std::uint32_t depth) {
     if (!in_.start() || !read_fields(schema, nullptr, depth)) return in_.error();
     return out_.take();
   }
 
-  /// Places the decoder's `error` on what `parse` gave at about the field that it arose in.
+  /// Gives a line and a column to an `error` that the decoder found in the result of `parse`.
   XLAWIRE_COLD TextError locate(const Schema& schema, std::uint32_t depth, const Error& error) {
     stop_at_ = error.offset;
     (void)parse(schema, depth);

@@ -56,6 +56,8 @@ class WireBuilder {
     return size_ += kGap;
   }
 
+  /// Ends the field that `open` began. A short payload moves up to its length. A long one stays
+  /// where it is, and its length is padded to fill the gap.
   void close(std::size_t start, Length form = Length::kAnyWidth) {
     const std::size_t length = size_ - start;
     std::size_t width = varint_size(length);
@@ -76,7 +78,8 @@ class WireBuilder {
   }
 
  private:
-  /// Left for a length. Decoders accept one that is padded to this size.
+  /// The bytes kept free before a payload for its length. Decoders accept one that is padded to
+  /// this size.
   static constexpr std::size_t kGap = 5;
 
   XLAWIRE_INLINE Byte* room(std::size_t count) {
