@@ -2,27 +2,20 @@ find_package(CLI11 REQUIRED)
 find_package(ZLIB REQUIRED)
 
 add_executable(xlawire_tool
-  convert.cpp
+  commands/convert.cpp
+  commands/info.cpp
+  commands/proto_types.cpp
+  commands/schema_diff.cpp
+  commands/summaries.cpp
+  commands/tensors.cpp
   document.cpp
-  encoded.cpp
-  info.cpp
-  input.cpp
-  main.cpp
-  other_formats.cpp
-  output.cpp
-  proto_types.cpp
-  recognise.cpp
-  report.cpp
-  schema_diff.cpp
-  selection.cpp
-  strip.cpp
-  summaries.cpp
-  survey.cpp
-  tensor_folder.cpp
-  tensors.cpp
-  terminal.cpp
-  types.cpp
-  unframe.cpp)
+  io/input.cpp
+  io/output.cpp
+  io/report.cpp
+  io/tensor_folder.cpp
+  io/terminal.cpp
+  main.cpp)
+target_include_directories(xlawire_tool PRIVATE .)
 set_target_properties(xlawire_tool PROPERTIES OUTPUT_NAME xlawire)
 target_link_libraries(xlawire_tool PRIVATE xlawire::xlawire xlawire_warnings CLI11::CLI11 ZLIB::ZLIB)
 

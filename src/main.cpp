@@ -9,9 +9,10 @@
 #include <string>
 #include <vector>
 
-#include "commands.hpp"
-#include "output.hpp"
-#include "terminal.hpp"
+#include "commands/commands.hpp"
+#include "io/output.hpp"
+#include "io/terminal.hpp"
+#include "xlawire/text/quoting.hpp"
 
 namespace xlawire::tool {
 namespace {

@@ -164,6 +164,7 @@ class Convert(ToolTest):
         for cause, path in [
             ("no field 'nmae'; it has name", "nmae"),
             ("out of range: there is 1", "computations[1]"),
+            (r"computations\[-2\] is out of range", "computations[-2]"),
             ("out of range", "host_program_shape.result.dimensions[9]"),
             (r"write computations\[0\]", "computations.name"),
             ("not a repeated field", "name[0]"),
@@ -172,8 +173,9 @@ class Convert(ToolTest):
             ("only to text or JSON", "name"),
         ]:
             self.refused(cause, "convert", TINY, "-o", "out", "--field", path)
-        for path in ["a[", "a[-1]", "a[0]b", "a..b", "a.", "[0]", "a[99999999999999999999]"]:
+        for path in ["a[", "a[-]", "a[0]b", "a..b", "a.", "[0]", "a[99999999999999999999]"]:
             self.refused("not a path", "print", TINY, "--field", path, status=2)
+        self.refused("several parts", "print", TINY, "--field", "computations[*].name")
         self.assertEqual(self.listing(), [])
 
     def test_stripping_makes_equal_functions_equal(self):

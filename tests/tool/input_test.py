@@ -181,6 +181,7 @@ class Faults(ToolTest):
         for cause, content in [
             ("empty", b""),
             ("empty", gzip.compress(b"")),
+            ("gzipped twice", gzip.compress(gzip.compress(TINY.read_bytes()))),
             ("empty", b"\n# nothing\n"),
             ("HLO text", b"\xef\xbb\xbfHloModule jit_f, entry_computation_layout={()->f32[]}\r\n"),
             ("MLIR text", b'#loc1 = loc("x")\nmodule @jit_f attributes {} {\n}\n'),

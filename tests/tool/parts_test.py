@@ -42,6 +42,7 @@ class Elements(PartTest):
         for name, values in [("s32s", [1, 300, 5, 1 << 30]), ("f32s", [1, 2, 3, 4])]:
             self.assertEqual(self.part(name), values)
             self.assertEqual([self.part(f"{name}[{i}]") for i in range(4)], values)
+            self.assertEqual([self.part(f"{name}[{i}]") for i in range(-4, 0)], values)
             self.refused(r"\[9\].*there are 4", "print", "input", "--field", name + "[9]")
 
     def test_the_last_case_of_a_oneof_holds(self):
@@ -82,6 +83,7 @@ class Elements(PartTest):
             path = "partitions[1].arguments" + path
             self.assertEqual(self.part(path), values)
             self.assertEqual([self.part(f"{path}[{i}]") for i in range(len(values))], values)
+            self.assertEqual(self.part(path.replace("[1]", "[-1]") + "[-1]"), values[-1])
             self.refused(f" {len(values)}$", "print", "input", "--field", path + "[99]")
         self.refused(
             "not a repeated", "print", "input", "--field", "partitions[0].arguments[0].u8s[0]"
@@ -115,6 +117,7 @@ class Memory(PartTest):
                 "result.shape.dimensions": [str(count)],
                 "result.dynamic_sizes": [],
                 f"result.f32s[{count - 1}]": 5,
+                "result.f32s[-1]": 5,
             }
         )
 
@@ -130,6 +133,7 @@ class Memory(PartTest):
                 "partitions[0].arguments[1].s32s": [7],
                 "partitions[0].arguments[0].shape.dimensions": [str(count)],
                 f"partitions[0].arguments[0].f32s[{count - 1}]": 5,
+                "partitions[-1].arguments[-2].f32s[-1]": 5,
             }
         )
 

@@ -1,0 +1,176 @@
+// Says what a file is, and checks it, without decoding it.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "xlawire/dump/outline.hpp"
+#include "xlawire/dump/recognise.hpp"
+
+namespace xlawire::inline XLAWIRE_ABI::dump {
+namespace detail {
+
+/// Whether the last field of the outermost message runs past the end of the input.
+inline bool is_cut_off(ByteSpan bytes) {
+  FieldWalk walk(kNoFields, bytes, 0);
+  for (WalkedField token; walk.next(token);) continue;
+  return walk.error() == ErrorCode::kTruncated;
+}
+
+/// Whether the input is a length that it falls short of, and then the tag of a module.
+inline bool is_start_of_frame(ByteSpan bytes) {
+  const Byte* p = bytes.data();
+  const Byte* end = p + bytes.size();
+  std::uint64_t length = 0;
+  return !failed(read_varint(p, end, length)) && length > distance(p, end) &&
+         (p == end || *p == make_tag(1, WireType::kLengthDelimited));
+}
+
+inline DumpError ambiguity(const std::vector<const Schema*>& types) {
+  std::string text = "the content does not settle the type; it reads as ";
+  for (std::size_t i = 0; i != std::min(types.size(), kMostListed); ++i) {
+    if (i != 0) text += i + 1 == types.size() ? " or " : ", ";
+    text += types[i]->short_name();
+  }
+  if (types.size() > kMostListed) {
+    text += concatenate({" or ", std::to_string(types.size() - kMostListed), " more"});
+  }
+  return {DumpErrorCode::kAmbiguous, text, types};
+}
+
+/// Needs a survey that has found a fault.
+inline DumpError fault_in(const Outline& file) {
+  const Error& error = *file.survey.error;
+  DumpError fault{DumpErrorCode::kMalformed, error.message()};
+  if (error.code == ErrorCode::kTooDeep) {
+    fault.text = concatenate({"messages nest more than ", std::to_string(kDeepest), " deep"});
+  } else if (error.code == ErrorCode::kTruncated && is_cut_off(file.message.pieces[0])) {
+    fault = {DumpErrorCode::kCutOff, "the file is cut off: " + fault.text};
+  } else if (fault.text.find(".original_value.") != std::string::npos) {
+    fault.text +=
+        "; the file may be sound, with original_value in the older form of TensorFlow 2.19, which "
+        "xlawire does not read";
+  }
+  if (file.form == Form::kFramed) fault.text.insert(0, "in the header of a framed snapshot: ");
+  return fault;
+}
+
+inline Outline outline_of(Form form, const EncodedMessage& message) {
+  return {form, message, survey(*message.type, message.pieces[0])};
+}
+
+inline DumpResult<Outline> read_binary_as(ByteSpan bytes, const Schema& type) {
+  Outline file = outline_of(Form::kBinary, {&type, {bytes}});
+  if (!file.survey.error && file.survey.unknown == 0) return file;
+  const Schema* better = binary_readings(bytes).sure;
+  if (better == nullptr || sample(*better, bytes).known <= sample(type, bytes).known) return file;
+  if (file.survey.error || file.survey.contradictions != 0) {
+    return DumpError{
+        DumpErrorCode::kWrongType, "this does not read as " + type.short_name(), {better}};
+  }
+  // Mere unknown fields are no reason to refuse: they may come from a newer XLA.
+  file.better_type = better;
+  return file;
+}
+
+inline DumpResult<Outline> read_binary(ByteSpan bytes) {
+  const Readings readings = binary_readings(bytes);
+  // `inspect` refuses a list of messages, once it has the counts of the whole file.
+  if (const Schema* type = readings.sure != nullptr ? readings.sure : readings.merging) {
+    return outline_of(Form::kBinary, {type, {bytes}});
+  }
+  if (is_cut_off(bytes) || (readings.likely.empty() && is_start_of_frame(bytes))) {
+    return DumpError{DumpErrorCode::kCutOff, "the file is cut off, or is not a protobuf message"};
+  }
+  if (!readings.likely.empty()) return ambiguity(readings.likely);
+  return DumpError{DumpErrorCode::kUnrecognised,
+                   "the content is not that of any message that xlawire recognises"};
+}
+
+inline DumpResult<Outline> read_text(ByteSpan bytes, const Schema* type) {
+  ParsedText parsed = parse_text(chars(bytes), type);
+  if (parsed.likely.size() > 1) return ambiguity(parsed.likely);
+  const bool has_failed = parsed.likely.empty();
+  if (has_failed) {
+    // A binary message may happen to be printable.
+    const Schema* binary = type != nullptr ? type : binary_readings(bytes).sure;
+    if (binary == nullptr) return parsed.error;
+    Outline file = outline_of(Form::kBinary, {binary, {bytes}});
+    if (type == nullptr || (!file.survey.error && file.survey.unknown == 0)) return file;
+  }
+  if (type != nullptr && (has_failed || !parsed.skipped.empty())) {
+    const ParsedText best = parse_text(chars(bytes), nullptr);
+    if (best.likely.size() == 1 && (has_failed || best.skipped.size() < parsed.skipped.size())) {
+      return DumpError{DumpErrorCode::kWrongType, parsed.error.text, best.likely};
+    }
+  }
+  if (has_failed) return parsed.error;
+  Outline file =
+      outline_of(Form::kText, EncodedMessage::owning(*parsed.likely[0], std::move(parsed.bytes)));
+  if (!parsed.skipped.empty()) file.unknown_name_error = parsed.error;
+  file.unknown_names = std::move(parsed.skipped);
+  return file;
+}
+
+/// Settles form and type. The survey may still have found a fault.
+inline DumpResult<Outline> read_any(ByteSpan bytes, const Schema* type) {
+  using enum DumpErrorCode;
+  // First, because the length that a framed snapshot starts with may look like anything.
+  if (const auto header = framed_header(bytes)) {
+    const Schema* snapshot = &schema_of<HloUnoptimizedSnapshot>();
+    if (type != nullptr && *type != *snapshot) {
+      return DumpError{
+          kWrongType, "this is a framed snapshot, not a " + type->short_name(), {snapshot}};
+    }
+    Outline file = outline_of(Form::kFramed, {snapshot, {*header}});
+    file.framed_bytes = bytes.subspan(distance(bytes.data(), header->data()) + header->size());
+    return file;
+  }
+  if (const std::string_view cause = other_format(chars(bytes)); !cause.empty()) {
+    return DumpError{kOtherFormat, std::string(cause)};
+  }
+  if (const std::string_view what = type == nullptr ? other_message(bytes) : ""; !what.empty()) {
+    return DumpError{kOtherMessage,
+                     concatenate({"this is ", what, ", a message that xlawire does not have"})};
+  }
+  if (looks_like_text(chars(bytes))) return read_text(bytes, type);
+  return type != nullptr ? read_binary_as(bytes, *type) : read_binary(bytes);
+}
+
+inline DumpResult<Outline> inspect_bytes(ByteSpan bytes, const Schema* type) {
+  DumpResult<Outline> file = read_any(bytes, type);
+  if (!file) return file;
+  if (file->survey.error) return fault_in(*file);
+  // Protobuf defines the merge, so whoever names the type may want it.
+  if (file->survey.doubled && type == nullptr) {
+    return DumpError{DumpErrorCode::kSeveralMessages,
+                     file->survey.doubled->message() +
+                         ": this is a list of messages, or several files joined, which xlawire "
+                         "does not take apart",
+                     {file->message.type}};
+  }
+  if (file->form == Form::kFramed) {
+    auto framed = view_framed(bytes);
+    if (!framed) return dump_error(framed.error());
+    file->framed = *std::move(framed);
+  }
+  return file;
+}
+
+}  // namespace detail
+
+/// Finds the form and the type of a binary, framed or text file, and checks every field but for the
+/// elements of tensors, which it does not read. With a `type`, the content does not decide. The
+/// result borrows from `input`, which may be a mapped file.
+template <ByteRange R>
+  requires std::ranges::borrowed_range<R>
+DumpResult<Outline> inspect(R&& input, const Schema* type = nullptr) {
+  return detail::inspect_bytes(detail::byte_span(input), type);
+}
+
+}  // namespace xlawire::inline XLAWIRE_ABI::dump

@@ -1,0 +1,166 @@
+// `xlawire convert` and `xlawire print`.
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <utility>
+
+#include "commands/commands.hpp"
+#include "document.hpp"
+#include "io/output.hpp"
+#include "xlawire/text/json.hpp"
+#include "xlawire/text/text.hpp"
+
+namespace xlawire::tool {
+namespace {
+
+constexpr std::size_t kMostForXla = Limits().max_encoded_size;
+
+constexpr std::string_view kGzipSuffix = ".gz";
+
+Syntax syntax_for_name(std::string_view path) {
+  if (path.ends_with(kGzipSuffix)) path.remove_suffix(kGzipSuffix.size());
+  for (const std::string_view suffix : {".txt", ".pbtxt", ".textproto", ".txtpb"}) {
+    if (path.ends_with(suffix)) return Syntax::kText;
+  }
+  return path.ends_with(".json") ? Syntax::kJson : Syntax::kBinary;
+}
+
+std::vector<PathStep> path_of(std::string_view text) {
+  auto path = parse_path(text);
+  if (!path) throw Misuse(path.error().message());
+  return *std::move(path);
+}
+
+class Converter {
+ public:
+  explicit Converter(const ConvertOptions& options)
+      : options_(options),
+        syntax_(options.syntax.value_or(syntax_for_name(options.output))),
+        path_(path_of(options.field)),
+        document_(options.source),
+        output_(options.output) {}
+
+  void run() {
+    if (syntax_ == Syntax::kBinary && output_.is_terminal()) {
+      throw Misuse("binary does not go to a terminal; use -o FILE or --to text");
+    }
+    if (!options_.drop_unknown) document_.refuse_unknown_names("--drop-unknown to drop it");
+    const dump::Selection part = select();
+    const bool has_unknown_fields = check_unknown_fields(part.message);
+    const AnyMessage decoded = document_.decode(part.message);
+    if (options_.output.ends_with(kGzipSuffix)) output_.start_gzip();
+    part.field == nullptr ? write_message(decoded) : write_field(decoded, part);
+    output_.commit();
+    progress_.reset();
+
+    if (has_unknown_fields && syntax_ == Syntax::kText && is_saved_) {
+      document_.note("the text has unknown fields, which xlawire reads back and XLA does not");
+    }
+    if (!note_.empty()) document_.note(note_);
+  }
+
+ private:
+  // The arguments of a framed snapshot move into the message, unless XLA could then not read it.
+  dump::Selection select() {
+    const dump::SelectOptions cleaning{options_.drop_unknown, options_.strip_metadata};
+    const bool may_stay_framed =
+        document_.outline().framed && options_.field.empty() && syntax_ == Syntax::kBinary;
+    if (!may_stay_framed || document_.input().bytes().size() <= kMostForXla) {
+      dump::Selection part = document_.select(path_, cleaning);
+      if (!may_stay_framed || part.message.pieces[0].size() <= kMostForXla) return part;
+    }
+    stays_framed_ = true;
+    note_ = "the output is framed too, since XLA reads no bare message of 2 GiB";
+    return document_.select_header(cleaning);
+  }
+
+  // Returns whether the part has any.
+  [[nodiscard]] bool check_unknown_fields(const EncodedMessage& part) const {
+    if (document_.outline().survey.unknown == 0) return false;
+    const dump::Survey found = dump::survey(*part.type, part.pieces[0]);
+    for (const auto& [place, tally] : found.unknown_fields) {
+      if (!place.first->is_map_entry()) continue;
+      throw document_.failure(
+          "a map's entry has unknown fields, which no output can carry; --drop-unknown drops them");
+    }
+    return found.unknown != 0;
+  }
+
+  void write(std::string_view bytes) {
+    constexpr std::size_t kStep = std::size_t{16} << 20;
+    for (std::size_t at = 0; at < bytes.size(); at += kStep) {
+      output_.write(bytes.substr(at, kStep));
+      // A pager at the other end of a pipe has the terminal.
+      if (is_saved_) progress_->add(bytes.substr(at, kStep).size());
+    }
+  }
+
+  void write_binary(const AnyMessage& message) {
+    auto bytes = encode(message, {.max_encoded_size = SIZE_MAX});
+    if (!bytes) throw document_.failure(bytes.error().message());
+    if (stays_framed_) {
+      const std::span<const Byte> arguments = document_.outline().framed_bytes;
+      write(dump::frame_header(*std::move(bytes)));
+      write({reinterpret_cast<const char*>(arguments.data()), arguments.size()});
+      return;
+    }
+    if (bytes->size() > kMostForXla) {
+      note_ = "the output has 2 GiB or more, which xlawire reads and XLA does not";
+    }
+    write(*bytes);
+  }
+
+  void write_as_json(const auto& part) {
+    const JsonOptions options{.indent = 2, .drop_nan_payloads = options_.drop_nan_payloads};
+    const auto check = [&](const Result<void, JsonError>& written) {
+      if (written) return;
+      const bool is_nan = written.error().code == JsonErrorCode::kNanPayload;
+      JsonError error = written.error();
+      // A selected element has lost its neighbours, and with them its index.
+      if (is_element_) error.path = options_.field;
+      throw document_.failure(
+          concat({error.message(), "; ", is_nan ? "--drop-nan-payloads" : "--drop-unknown",
+                  " allows the loss, and text format has none"}));
+    };
+    // What has gone down a pipe cannot be taken back, so a first pass looks for faults.
+    if (!is_saved_) check(write_json(part, [](std::string_view /*chunk*/) {}, options));
+    check(write_json(part, [this](std::string_view chunk) { write(chunk); }, options));
+    write("\n");
+  }
+
+  void write_readable(const auto& part) {
+    if (syntax_ == Syntax::kJson) return write_as_json(part);
+    write_text(part, [this](std::string_view chunk) { write(chunk); });
+  }
+
+  void write_message(const AnyMessage& message) {
+    syntax_ == Syntax::kBinary ? write_binary(message) : write_readable(message.ref());
+  }
+
+  void write_field(MessageRef parent, const dump::Selection& part) {
+    const FieldSchema& field = *part.field;
+    if (syntax_ == Syntax::kBinary) {
+      throw document_.failure(
+          concat({field.name, " is not a single message, so it goes only to text or JSON"}));
+    }
+    is_element_ = part.index != FieldRef::kAll && !field.is_map();
+    write_readable(FieldRef{parent, field, part.index});
+  }
+
+  const ConvertOptions& options_;
+  Syntax syntax_;
+  std::vector<PathStep> path_;
+  Document document_;
+  Output output_;
+  bool is_saved_ = output_.is_file();
+  bool is_element_ = false;
+  bool stays_framed_ = false;
+  std::optional<Progress> progress_{std::in_place, "writing"};
+  std::string_view note_;
+};
+
+}  // namespace
+
+void convert(const ConvertOptions& options) { Converter(options).run(); }
+
+}  // namespace xlawire::tool
