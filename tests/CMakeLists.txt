@@ -104,3 +104,7 @@ target_link_libraries(write_literals PRIVATE xlawire_support)
 target_compile_options(write_literals PRIVATE -O0)
 set_target_properties(write_literals PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/adopt)
 add_dependencies(xlawire_examples write_literals)
+
+xlawire_add_test(dump_test dump/dump_test.cpp)
+# Optimising every message's codec takes minutes.
+target_compile_options(dump_test PRIVATE -O0)
