@@ -26,10 +26,13 @@ inline Byte* new_struct(const Table& table) noexcept {
 inline Byte* mut_box(const Table& table, Handle& box) noexcept {
   if (!box.has_node()) {
     Byte* node = new_struct(table);
-    if (node != nullptr) box = own(node, kUnsharedBox);
+    if (node != nullptr) box = own(node, Handle::kUnshared);
     return node;
   }
-  return !box.has(Handle::kShared) || unshare(table, box) ? box.data() : nullptr;
+  if (box.has(Handle::kShared) && !unshare(table, box)) return nullptr;
+  // A box in a `Buffer` may lack the flag, which has it destroy what the edit puts in the struct.
+  if (!box.has(Handle::kUnshared)) box.set(Handle::kUnshared);
+  return box.data();
 }
 
 /// Owns one number, text or box outside any message.
@@ -101,7 +104,7 @@ inline bool assign_scalar(const ValueType& type, Byte* to, const Byte* from) noe
 }
 
 /// An element to edit. The mark tells the array that its elements may come to own memory.
-inline Byte* mut_element(const ValueType& element, Handle array, std::size_t index) noexcept {
+inline Byte* mut_at(const ValueType& element, Handle array, std::size_t index) noexcept {
   if (element.storage != Storage::kNumber) mark(array.data());
   return array.data() + index * element.size;
 }
@@ -135,7 +138,7 @@ inline Byte* append_default(const ValueType& element, Handle& array) noexcept {
 }
 
 inline void erase_at(const ValueType& element, Handle array, std::size_t index) noexcept {
-  Byte* erased = mut_element(element, array, index);
+  Byte* erased = mut_at(element, array, index);
   destroy(element, erased);
   // Handles that stay in their node need not become owners.
   std::memmove(erased, erased + element.size, (array.size() - index - 1) * element.size);
