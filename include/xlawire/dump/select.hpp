@@ -93,8 +93,7 @@ inline DumpResult<Selection> take_step(const EncodedMessage& parent, const Route
 /// `may_merge` says that a module may be in several pieces.
 inline DumpResult<EncodedMessage> cleaned(const EncodedMessage& message,
                                           const SelectOptions& options, bool may_merge) {
-  const EncodedMessage kept =
-      options.drop_unknown_fields ? message.without_unknown_fields() : message;
+  EncodedMessage kept = options.drop_unknown_fields ? message.without_unknown_fields() : message;
   if (!options.strip_metadata) return kept;
   if (!may_merge) return without_metadata(kept);
   return normalised(kept).and_then(without_metadata);
@@ -116,7 +115,8 @@ inline DumpResult<Selection> select(const Outline& file, std::span<const PathSte
   const bool needs_arguments =
       file.framed && (route->empty() || route->front().field->name == "partitions");
   DumpResult<EncodedMessage> message =
-      needs_arguments ? detail::unframe(*file.framed, *route) : file.message;
+      needs_arguments ? detail::unframe(*file.framed, *route).and_then(detail::encoded)
+                      : file.message;
 
   // Cleaning copies, so it waits for the part. But stripping renumbers a module's payloads, to
   // which the part may refer, so a module that has some is cleaned whole.

@@ -10,7 +10,7 @@
 
 #include "xlawire/dump/arrays.hpp"
 #include "xlawire/dump/route.hpp"
-#include "xlawire/dump/types.hpp"
+#include "xlawire/reflect/any_message.hpp"
 #include "xlawire/tensor/framed.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::dump::detail {
@@ -87,7 +87,7 @@ inline DumpResult<LiteralProto> literal_for(const FramedArgument& argument,
 
 /// A bare snapshot in which only the tensors on `route` have elements. If the route ends at one
 /// element, most others are left out too, and its last index changes to match.
-inline DumpResult<EncodedMessage> unframe(FramedSnapshot framed, Route& route) {
+inline DumpResult<AnyMessage> unframe(FramedSnapshot framed, Route& route) {
   for (std::size_t i = 0; i != framed.partitions.size(); ++i) {
     Repeated<LiteralProto>& literals = framed.header.partitions[i].arguments;
     const std::size_t count = literals.size() + framed.partitions[i].size();
@@ -101,7 +101,7 @@ inline DumpResult<EncodedMessage> unframe(FramedSnapshot framed, Route& route) {
     }
   }
   // With no arguments left to copy, this only drops their descriptors.
-  return encoded(AnyMessage(*to_snapshot(std::move(framed))));
+  return AnyMessage(*to_snapshot(std::move(framed)));
 }
 
 }  // namespace xlawire::inline XLAWIRE_ABI::dump::detail
