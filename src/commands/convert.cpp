@@ -1,5 +1,6 @@
 // `xlawire convert` and `xlawire print`.
 #include <algorithm>
+#include <cctype>
 #include <cstdint>
 #include <optional>
 #include <utility>
@@ -17,9 +18,15 @@ constexpr std::size_t kMostForXla = Limits().max_encoded_size;
 
 constexpr std::string_view kGzipSuffix = ".gz";
 
-Syntax syntax_for_name(std::string_view path) {
-  if (path.ends_with(kGzipSuffix)) path.remove_suffix(kGzipSuffix.size());
-  for (const std::string_view suffix : {".txt", ".pbtxt", ".textproto", ".txtpb"}) {
+std::string in_lower_case(std::string text) {
+  std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::tolower(c); });
+  return text;
+}
+
+Syntax syntax_for_name(const std::string& name) {
+  std::string path = in_lower_case(name);
+  if (path.ends_with(kGzipSuffix)) path.resize(path.size() - kGzipSuffix.size());
+  for (const char* suffix : {".txt", ".pbtxt", ".txtpb", ".textproto", ".textpb", ".prototxt"}) {
     if (path.ends_with(suffix)) return Syntax::kText;
   }
   return path.ends_with(".json") ? Syntax::kJson : Syntax::kBinary;
@@ -48,7 +55,7 @@ class Converter {
     const dump::Selection part = select();
     const bool has_unknown_fields = check_unknown_fields(part.message);
     const AnyMessage decoded = document_.decode(part.message);
-    if (options_.output.ends_with(kGzipSuffix)) output_.start_gzip();
+    if (in_lower_case(options_.output).ends_with(kGzipSuffix)) output_.start_gzip();
     part.field == nullptr ? write_message(decoded) : write_field(decoded, part);
     output_.commit();
     progress_.reset();

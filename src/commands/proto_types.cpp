@@ -10,7 +10,7 @@
 #include "document.hpp"
 #include "io/terminal.hpp"
 #include "xlawire/codec/decode.hpp"
-#include "xlawire/dump/declaration.hpp"
+#include "xlawire/reflect/declaration.hpp"
 #include "xlawire/xla/message_list.hpp"
 
 namespace xlawire::tool {

@@ -208,13 +208,13 @@ TEST(Literal, IsReadOnlyAsATypeThatLosesNothing) {
 }
 
 TEST(Literal, KeepsTheBitsOfANan) {
-  // The x87 makes a signalling NaN quiet whenever it loads one.
+  // The x87 makes a signalling NaN quiet if the compiler has it load one.
   constexpr std::uint32_t kQuiet = FLT_EVAL_METHOD == 2 ? 0x400000 : 0;
   const auto nan = std::bit_cast<float>(0xff812345U);
   const auto array = to_array<float>(*make_literal(make_shape(kF32), {nan}));
-  EXPECT_EQ(std::bit_cast<std::uint32_t>(array.value().at()), 0xff812345U | kQuiet);
+  EXPECT_EQ(std::bit_cast<std::uint32_t>(array.value().at()) | kQuiet, 0xff812345U | kQuiet);
   const auto widened = to_array<float>({.shape = make_shape(kBf16), .bf16s = "\x81\x7f"});
-  EXPECT_EQ(std::bit_cast<std::uint32_t>(widened.value().at()), 0x7f810000U | kQuiet);
+  EXPECT_EQ(std::bit_cast<std::uint32_t>(widened.value().at()) | kQuiet, 0x7f810000U | kQuiet);
 }
 
 TEST(Literal, RefusesValuesThatTheTypeLacks) {

@@ -29,6 +29,10 @@ class Lists(DoubtTest):
             with self.subTest(cause):
                 self.refused_with_no_guess(cause + ".*a list", self.file(content))
 
+    def test_a_run_of_messages_is_not_taken_for_a_framed_snapshot(self):
+        hlo = field(1, TINY.read_bytes())
+        self.refused_with_no_guess("a run of messages", self.file((varint(len(hlo)) + hlo) * 2))
+
     def test_a_named_type_merges_them_with_a_note(self):
         split = self.file(field(1, TINY.read_bytes()) + field(1, field(1, b"later")))
         done = self.run_tool("print", split, "--type", "HloProto", "--field", "hlo_module.name")
@@ -41,6 +45,17 @@ class Lists(DoubtTest):
         done = self.run_tool("convert", split, "--type", "HloProto", "--strip-metadata", "-o", "-")
         user = field(3, field(2, field(99, field(2, 0))))
         self.assertEqual(done.stdout, field(1, user + field(22, b"config")))
+
+
+class Lookalikes(DoubtTest):
+    def test_a_binary_that_reads_as_a_comment_keeps_its_field(self):
+        content = field(1, b"0" * 35)
+        self.assertEqual(self.binary(self.file(content), "--type", "HloModuleProto"), content)
+        self.assertEqual(self.binary(self.file("\n# note\n"), "--type", "HloModuleProto"), b"")
+
+    def test_an_executable_does_not_pass_for_stripped(self):
+        executable = ODD / "executable.pb"
+        self.refused("cannot strip", "convert", executable, "--strip-metadata", "-o", "out")
 
 
 class OtherMessages(DoubtTest):
@@ -64,6 +79,7 @@ class OtherMessages(DoubtTest):
         record = field(1, b"some name") + field(7, 3)
         for content in [
             field(1, 5),
+            field(3, TINY.read_bytes()),
             field(1, field(1, 5)),
             field(1, 7) + field(2, record),
             field(1, record) + field(2, record) + field(3, record) + field(4, b"host"),

@@ -57,7 +57,8 @@ class Outputs(ToolTest):
 
     def test_the_name_gives_the_format(self):
         text, as_json = self.ok("print", TINY), self.ok("print", TINY, "--json")
-        texts = {name: text for name in ["a.txt", "a.pbtxt", "a.textproto", "a.txtpb"]}
+        suffixes = ["txt", "pbtxt", "textproto", "txtpb", "textpb", "prototxt", "TXT"]
+        texts = {f"a.{suffix}": text for suffix in suffixes}
         binaries = {name: TINY.read_bytes() for name in ["a.pb", "a.json.pb", "json"]}
         for name, expected in {"a.json": as_json, **texts, **binaries}.items():
             self.ok("convert", TINY, "-o", name)

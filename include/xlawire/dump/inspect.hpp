@@ -96,12 +96,14 @@ inline DumpResult<Outline> read_text(ByteSpan bytes, const Schema* type) {
   ParsedText parsed = parse_text(chars(bytes), type);
   if (parsed.likely.size() > 1) return ambiguity(parsed.likely);
   const bool has_failed = parsed.likely.empty();
-  if (has_failed) {
-    // A binary message may happen to be printable.
+  if (has_failed || parsed.bytes.empty()) {
+    // A binary message may happen to be printable, or to read as a comment: `\n#` is also field 1
+    // with 35 bytes.
     const Schema* binary = type != nullptr ? type : binary_readings(bytes).sure;
-    if (binary == nullptr) return parsed.error;
-    Outline file = outline_of(Form::kBinary, {binary, {bytes}});
-    if (type == nullptr || (!file.survey.error && file.survey.unknown == 0)) return file;
+    if (binary != nullptr) {
+      Outline file = outline_of(Form::kBinary, {binary, {bytes}});
+      if (type == nullptr || (!file.survey.error && file.survey.unknown == 0)) return file;
+    }
   }
   if (type != nullptr && (has_failed || !parsed.skipped.empty())) {
     const ParsedText best = parse_text(chars(bytes), nullptr);
@@ -156,6 +158,11 @@ inline DumpResult<Outline> inspect_bytes(ByteSpan bytes, const Schema* type) {
   }
   if (file->form == Form::kFramed) {
     auto framed = view_framed(bytes);
+    if (!framed && !file->survey.has("partitions") && !file->framed_bytes.empty()) {
+      return DumpError{DumpErrorCode::kOtherFormat,
+                       "this is a run of messages, each after its length, which xlawire does not "
+                       "take apart"};
+    }
     if (!framed) return dump_error(framed.error());
     file->framed = *std::move(framed);
   }

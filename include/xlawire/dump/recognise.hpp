@@ -100,10 +100,15 @@ inline bool is_dump_type(const Schema* type) {
 }
 
 /// Whether a type without a signature may be suggested. Any payload parses as packed numbers or as
-/// bytes, and any number as a number, so only nested messages that fit closely are evidence.
+/// bytes, and any number as a number, so only nested messages that fit closely are evidence. One
+/// field with a module in it says nothing of the message around that.
 inline bool is_convincing(const Survey& found) {
   constexpr std::size_t kKnownPerUnknown = 16;
-  return found.nested != 0 && !found.hides_message &&
+  const bool only_wraps_module =
+      found.fields_set() == 1 && std::ranges::any_of(found.type->fields, [&](const auto& field) {
+        return field.child == &schema_of<HloModuleProto>() && found.has(field.name);
+      });
+  return found.nested != 0 && !found.hides_message && !only_wraps_module &&
          found.unknown * kKnownPerUnknown <= found.known;
 }
 

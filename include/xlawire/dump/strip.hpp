@@ -72,6 +72,11 @@ class MetadataStripper {
         return;
       }
       if (is_metadata(type, *field) || (table != nullptr && field == &table->field)) return;
+      if (field->name == "serialized_executable" && token.size() != 0) {
+        fail(DumpErrorCode::kOtherMessage,
+             {"an executable has its metadata inside serialized_executable, which xlawire does not "
+              "read, and so cannot strip"});
+      }
       if (token.is_message()) {
         append_nested(out_, token.tag,
                       [&] { append_message(*field->child, token.payload(), table); });
