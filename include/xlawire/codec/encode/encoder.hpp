@@ -112,7 +112,8 @@ struct Encoder {
     if (!kSmallCode && entry.label() == Label::kPlain) {
       using enum FieldType;
       const auto put = [&]<FieldType Type>() XLAWIRE_INLINE_LAMBDA {
-        constexpr std::uint16_t kSize = is_number(Type) ? width_of(Type) : sizeof(Handle);
+        constexpr auto kSize =
+            static_cast<std::uint16_t>(is_number(Type) ? width_of(Type) : sizeof(Handle));
         if (Probes && !may_be_set(message, {static_cast<std::uint16_t>(entry.offset), kSize}))
           return at;
         return ready(out, put_field(out, at, PlainField<Type>{{table, entry}}, message, depth));
