@@ -81,5 +81,14 @@ TEST(AnyMessage, StaysValidAndLeaksNothingWhenAllocationsFail) {
   EXPECT_GT(failures, 10U);
 }
 
+TEST(Reflection, KeepsAOneofsCaseWhenMemoryRunsOut) {
+  kinds::EveryKind message{.choice = alternative<"int32_case">(42)};
+  {
+    const testing::FailingAllocations failing(0, SIZE_MAX);
+    EXPECT_THROW((void)mut_field(message, "leaf_case"), std::bad_alloc);
+  }
+  EXPECT_EQ(message.choice.get<"int32_case">(), 42);
+}
+
 }  // namespace
 }  // namespace xlawire

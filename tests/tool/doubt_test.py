@@ -49,9 +49,17 @@ class Lists(DoubtTest):
 
 class Lookalikes(DoubtTest):
     def test_a_binary_that_reads_as_a_comment_keeps_its_field(self):
-        content = field(1, b"0" * 35)
-        self.assertEqual(self.binary(self.file(content), "--type", "HloModuleProto"), content)
+        for content in [field(1, b"0" * 35), field(1, b"0" * 35) + field(900, 49)]:
+            self.assertEqual(self.binary(self.file(content), "--type", "HloModuleProto"), content)
         self.assertEqual(self.binary(self.file("\n# note\n"), "--type", "HloModuleProto"), b"")
+
+    def test_a_binary_that_starts_like_another_format_opens_by_its_type(self):
+        for content in [field(1, b"a" * 123), field(1, b"HloModule_abc")]:
+            self.assertEqual(self.binary(self.file(content), "--type", "HloModuleProto"), content)
+
+    def test_a_path_does_not_get_past_stripping(self):
+        path = "computations[0].instructions[0].metadata"
+        self.refused("is stripped", "print", TINY, "--strip-metadata", "--field", path)
 
     def test_an_executable_does_not_pass_for_stripped(self):
         executable = ODD / "executable.pb"

@@ -100,7 +100,8 @@ struct EncodedMessage {
     return found;
   }
 
-  /// The elements of a repeated message field; of a single one, the message if it is set.
+  /// The elements of a repeated message field; of a single one, the message if it occurs. It does
+  /// not look at whether a later case of a oneof replaces it; `select` does.
   [[nodiscard]] std::vector<EncodedMessage> children(const FieldSchema& field) const {
     std::vector<EncodedMessage> found;
     for (const std::span<const Byte> payload : payloads(field)) {

@@ -102,7 +102,8 @@ inline DumpResult<Outline> read_text(ByteSpan bytes, const Schema* type) {
     const Schema* binary = type != nullptr ? type : binary_readings(bytes).sure;
     if (binary != nullptr) {
       Outline file = outline_of(Form::kBinary, {binary, {bytes}});
-      if (type == nullptr || (!file.survey.error && file.survey.unknown == 0)) return file;
+      const bool has_fields = has_failed ? file.survey.unknown == 0 : file.survey.known != 0;
+      if (type == nullptr || (!file.survey.error && has_fields)) return file;
     }
   }
   if (type != nullptr && (has_failed || !parsed.skipped.empty())) {
@@ -134,6 +135,11 @@ inline DumpResult<Outline> read_any(ByteSpan bytes, const Schema* type) {
     return file;
   }
   if (const std::string_view cause = other_format(chars(bytes)); !cause.empty()) {
+    // A binary message may start like another format, as `\n{` does.
+    if (type != nullptr && !bytes.empty()) {
+      Outline file = outline_of(Form::kBinary, {type, {bytes}});
+      if (!file.survey.error && file.survey.unknown == 0) return file;
+    }
     return DumpError{kOtherFormat, std::string(cause)};
   }
   if (const std::string_view what = type == nullptr ? other_message(bytes) : ""; !what.empty()) {

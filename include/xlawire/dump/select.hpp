@@ -112,6 +112,12 @@ inline DumpResult<Selection> select(const Outline& file, std::span<const PathSte
                                     const SelectOptions& options = {}) {
   auto route = detail::route_of(file.message.type, path);
   if (!route) return route.error();
+  for (const Schema* parent = file.message.type; const detail::RouteStep& step : *route) {
+    if (options.strip_metadata && detail::is_metadata(*parent, *step.field)) {
+      return detail::no_such_part({step.field->name, " is metadata, and so is stripped"});
+    }
+    parent = step.field->child;
+  }
   const bool needs_arguments =
       file.framed && (route->empty() || route->front().field->name == "partitions");
   DumpResult<EncodedMessage> message =

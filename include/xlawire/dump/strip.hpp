@@ -15,7 +15,9 @@
 
 namespace xlawire::inline XLAWIRE_ABI::dump::detail {
 
-inline bool is_module(const Schema& type) { return type.name == "HloModuleProto"; }
+inline bool is_module(const Schema& type) {
+  return type.name == "HloModuleProto" && type.package == "xla";
+}
 
 inline bool is_metadata(const Schema& parent, const FieldSchema& field) {
   if (field.child != nullptr) {

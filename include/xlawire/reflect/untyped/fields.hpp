@@ -162,8 +162,16 @@ class FieldEditor {
   // Each of these gives a place, which `put` and `enter` take.
 
   /// The member of a field that is not repeated, made present.
-  [[nodiscard]] Byte* member() const noexcept {
-    return select_member(table_, field_.entry, message_.data());
+  [[nodiscard]] Byte* member() const {
+    if (field_.child == nullptr || field_.entry.is_present_in(message_.data())) {
+      return select_member(table_, field_.entry, message_.data());
+    }
+    // A oneof gives up its old case only once the new message has its memory.
+    Owned box(stored_type());
+    allocated(mut_box(*field_.child->table, handle_at(box.data())));
+    Byte* place = select_member(table_, field_.entry, message_.data());
+    put(place, box);
+    return place;
   }
   [[nodiscard]] Byte* element(std::size_t position) const noexcept {
     Byte* found = mut_at(stored_type(), array(), position);
