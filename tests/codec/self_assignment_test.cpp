@@ -40,12 +40,12 @@ void expect_assignable(M& (*part)(M&), void (*fill)(M&, int)) {
     SCOPED_TRACE(levels);
     const auto deep = [&](M& whole) -> M& { return levels == 1 ? part(whole) : part(part(whole)); };
     each_kind([&](M whole) {
-      const M expected = deep(whole);
+      const M expected = copy(deep(whole), Memory::heap()).value();
       whole = deep(whole);
       EXPECT_TRUE(whole == expected);
     });
     each_kind([&](M whole) {
-      const M expected = deep(whole);
+      const M expected = copy(deep(whole), Memory::heap()).value();
       whole = std::move(deep(whole));
       EXPECT_TRUE(whole == expected);
     });
@@ -136,7 +136,7 @@ TEST(SelfAssignment, FromAReferenceTakenBeforeMut) {
   const std::string input = padded(repeat(field(4, member), 5000));
   ShapeProto shape = std::move(decode<ShapeProto>(input).value().tuple_shapes[5]);
   const ShapeProto& part = *shape.layout->physical_shape;
-  const ShapeProto expected = part;
+  const ShapeProto expected = copy(part, Memory::heap()).value();
   shape.layout.mut().memory_space = 1;
   shape = part;
   EXPECT_TRUE(shape == expected);
