@@ -69,7 +69,7 @@ TEST_F(Shortcuts, HandLongRunsToKernelsAndCopyPayloadsOnce) {
   EXPECT_EQ(taken["kernel"], 2) << "to count and to read";
   ASSERT_TRUE(encode(literal));
   EXPECT_GT(taken["kernel"], 2);
-  ASSERT_TRUE(encode(LiteralProto{.f32s = Repeated<float>(1000)}));
+  ASSERT_TRUE(encode(LiteralProto{.u8s = Bytes(4000, 'x')}));
   EXPECT_EQ(taken["payload by reference"], 1);
 }
 

@@ -28,7 +28,7 @@ std::string large_module() {
 TEST(HostHeap, DoesNotGrowFromRoundToRoundAndIsGivenBack) {
   const std::string bytes = large_module();
   // After this glibc keeps all smaller allocations in its heap, instead of mapping them.
-  EXPECT_EQ(std::string(30'000'000, 'x').find('y'), std::string::npos);
+  EXPECT_EQ(repeat(std::string(1'000'000, 'x'), 30).find('y'), std::string::npos);
   const std::size_t start = resident();
 
   std::vector<std::string> lasting;
