@@ -32,10 +32,12 @@ using SanitizerCall = void(const volatile void* start, std::size_t size);
 [[gnu::weak]] SanitizerCall lsan_remove_root asm("__lsan_unregister_root_region");
 #pragma GCC visibility pop
 #else
+// NOLINTBEGIN(readability-identifier-naming): they stand in for the functions.
 inline constexpr SanitizerCall* asan_poison = nullptr;
 inline constexpr SanitizerCall* asan_unpoison = nullptr;
 inline constexpr SanitizerCall* lsan_add_root = nullptr;
 inline constexpr SanitizerCall* lsan_remove_root = nullptr;
+// NOLINTEND(readability-identifier-naming)
 #endif
 
 XLAWIRE_INLINE bool is_linked(SanitizerCall* call) noexcept {
