@@ -13,8 +13,9 @@ namespace xlawire::testing {
 namespace {
 
 constexpr std::size_t kMany = 20'000;
-/// A string of one character, with what `malloc` may add where there are no pages.
-constexpr std::ptrdiff_t kSmallString = 40;
+/// A string of one character, with what `malloc` may add where there are no pages. Under
+/// AddressSanitizer it has a red zone instead, and its share of a page's header.
+constexpr std::ptrdiff_t kSmallString = XLAWIRE_SANITIZED_FILE ? 42 : 40;
 
 TEST(PageHeap, KeepsStringsOfAllSizesApartAndFreesThemAll) {
   const AllocationWatch watch;
