@@ -53,7 +53,8 @@ class Arena {
   /// The same for numbers and bytes. A large node gets a block of its own, so that it can be freed
   /// before the arena. Make its handle with `borrow`.
   Byte* allocate_payload(std::size_t size, std::size_t bytes, std::size_t lead) noexcept {
-    if (memory_.is_heap() && bytes >= BlockCache::kSmallestBlock && bytes <= kMaxNodeBytes) {
+    if (kHasHeap && memory_.is_heap() && bytes >= BlockCache::kSmallestBlock &&
+        bytes <= kMaxNodeBytes) {
       return lend(size, align_node(bytes));
     }
     return allocate(size, bytes, lead);
@@ -71,7 +72,7 @@ class Arena {
   /// Call once an array is filled, with the `loan_count` from before. Dropping it must visit its
   /// elements if a large payload lies below them.
   XLAWIRE_INLINE void note_loans(const Handle& array, std::size_t count_before) const noexcept {
-    if (XLAWIRE_UNLIKELY(loan_count() != count_before)) mark(array.data());
+    if (kHasHeap && XLAWIRE_UNLIKELY(loan_count() != count_before)) mark(array.data());
   }
 
   /// Where a node of up to `bytes` bytes would go, or null if that needs a new block. It may be
