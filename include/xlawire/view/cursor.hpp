@@ -225,16 +225,19 @@ struct ViewCursor {
   /// The shortcut of `next`: takes a well-formed varint or payload whose tag and length are short,
   /// and leaves all else, and every error, to `read_field`.
   XLAWIRE_INLINE bool try_short_field(ViewToken& token) noexcept {
-    if (end - p < 2) return false;
+    // A short tag and length stay in bounds if four bytes are left, or if the last byte ends any
+    // varint.
+    constexpr std::ptrdiff_t kLongestHead = 4;
+    if (XLAWIRE_UNLIKELY(end - p < kLongestHead) && (end - p < 2 || end[-1] >= 0x80)) return false;
     const Varint tag = read_short_varint(p);
     const Byte* next = p + tag.size;
     token.tag = static_cast<std::uint32_t>(tag.value);
-    if (number_of(token.tag) == 0) return false;  // Also a tag that is not short.
-    if (wire_type_of(token.tag) == WireType::kLengthDelimited) {
-      if (end - next < 2 && (next == end || *next >= 0x80)) return false;
+    // A tag that is not short reads as zero.
+    if (XLAWIRE_UNLIKELY(number_of(token.tag) == 0 || next == end)) return false;
+    if (XLAWIRE_LIKELY(wire_type_of(token.tag) == WireType::kLengthDelimited)) {
       const Varint length = read_short_varint(next);
       next += length.size;
-      if (length.size == 0 || length.value > distance(next, end)) return false;
+      if (XLAWIRE_UNLIKELY(length.size == 0 || length.value > distance(next, end))) return false;
       token.value = length.value;
       p = next + length.value;
       return true;
