@@ -17,8 +17,8 @@
 namespace xlawire::fuzz {
 namespace {
 
-using testing::AnyMessage;
-using testing::MessageType;
+using testing::RegisteredMessage;
+using testing::RegisteredType;
 
 /// The decoder treats inputs by their size: it shares sub-messages in all but the smallest, pads a
 /// copy of small ones, and keeps its inlined code away from both ends of large ones. So unknown
@@ -35,7 +35,7 @@ std::string enlarge(std::string_view payload, std::size_t choice) {
   return bytes + padding(1);
 }
 
-void check_error(const Error& error, const MessageType& type, std::string_view input) {
+void check_error(const Error& error, const RegisteredType& type, std::string_view input) {
   require(error.offset <= input.size(), "the error has an offset");
   // A field that is too deep is fine on its own.
   if (error.code == ErrorCode::kTooDeep || error.path.is_shortened()) return;
@@ -52,7 +52,7 @@ void check_error(const Error& error, const MessageType& type, std::string_view i
           "the path leads to the first bad field: " + error.message());
 }
 
-void check_encode_limit(const AnyMessage& message, const Limits& limits, ErrorCode code,
+void check_encode_limit(const RegisteredMessage& message, const Limits& limits, ErrorCode code,
                         const std::optional<std::string>& expected) {
   std::string out = "kept";
   const auto written = message.encode(out, limits);
@@ -62,8 +62,9 @@ void check_encode_limit(const AnyMessage& message, const Limits& limits, ErrorCo
   require(out == "kept" + expected.value_or(""), "encode appends all or nothing");
 }
 
-void check_depth_limit(const MessageType& type, std::string_view input, const AnyMessage& message,
-                       const std::string& encoding, std::uint32_t depth) {
+void check_depth_limit(const RegisteredType& type, std::string_view input,
+                       const RegisteredMessage& message, const std::string& encoding,
+                       std::uint32_t depth) {
   const Limits limits{.max_depth = depth};
   const auto decoded = type.make()->decode(input, limits);
   require(decoded.has_value() == reencode(type.full_name, input, depth).has_value(),
@@ -73,7 +74,7 @@ void check_depth_limit(const MessageType& type, std::string_view input, const An
                      reencode(type.full_name, encoding, depth));
 }
 
-void check_memory_limit(const MessageType& type, std::string_view input,
+void check_memory_limit(const RegisteredType& type, std::string_view input,
                         const std::string& encoding, std::size_t memory) {
   const auto message = type.make();
   const auto decoded = message->decode(input, {.max_memory = memory, .max_memory_per_byte = 0});
@@ -89,7 +90,7 @@ std::vector<std::string> seeds() {
 
 void check_input(std::string_view input) {
   const TypedInput typed(input);
-  const MessageType& type = typed.type();
+  const RegisteredType& type = typed.type();
   const ExactCopy copy(enlarge(typed.payload, typed.variation()));
   const std::string_view bytes = copy.view();
 

@@ -19,7 +19,7 @@
 namespace xlawire::fuzz {
 namespace {
 
-using testing::MessageType;
+using testing::RegisteredType;
 
 constexpr std::size_t kMostMessages = 6;
 
@@ -54,11 +54,11 @@ struct Expected {
     return true;
   }
 
-  const MessageType& type;
+  const RegisteredType& type;
   std::string bytes{};
 };
 
-void check_merges(const MessageType& type, std::span<const std::string_view> inputs) {
+void check_merges(const RegisteredType& type, std::span<const std::string_view> inputs) {
   Expected expected{type};
   const auto message = type.make();
   for (const std::string_view input : inputs) {
@@ -69,7 +69,7 @@ void check_merges(const MessageType& type, std::span<const std::string_view> inp
 }
 
 /// Into a decoded message, whose parts are shared, and at last into itself.
-void check_message_merges(const MessageType& type, std::span<const std::string_view> inputs) {
+void check_message_merges(const RegisteredType& type, std::span<const std::string_view> inputs) {
   Expected expected{type};
   auto message = type.make();
   for (const std::string_view input : inputs) {
@@ -112,7 +112,7 @@ void check_outputs(const M& message, const std::string& encoding, std::size_t ch
 }
 
 template <class M>
-void check_field_by_field(const MessageType& type, std::string_view input) {
+void check_field_by_field(const RegisteredType& type, std::string_view input) {
   const ExactCopy copy(input);
   Reader reader(copy.view());
   M message;
@@ -135,7 +135,7 @@ void check_field_by_field(const MessageType& type, std::string_view input) {
 }
 
 template <class M>
-void check_stream(const MessageType& type, std::string_view stream, std::size_t choice) {
+void check_stream(const RegisteredType& type, std::string_view stream, std::size_t choice) {
   const ExactCopy copy(stream);
   const Frames frames(copy.view());
   Reader decoding(copy.view());
@@ -203,7 +203,7 @@ std::vector<std::string> seeds() {
 
 void check_input(std::string_view input) {
   const TypedInput typed(input);
-  const MessageType& type = typed.type();
+  const RegisteredType& type = typed.type();
   std::vector<std::string_view> messages = Frames(typed.payload).messages;
   messages.resize(std::min(messages.size(), kMostMessages));
   const std::size_t choice = typed.variation() / 4;

@@ -25,7 +25,7 @@ struct TypedInput {
     std::copy_n(input.begin(), input.size() - payload.size(), header.begin());
   }
 
-  [[nodiscard]] const testing::MessageType& type() const {
+  [[nodiscard]] const testing::RegisteredType& type() const {
     const auto types = testing::message_types();
     return types[std::min<std::size_t>(header[0], types.size() - 1)];
   }
@@ -50,7 +50,7 @@ std::vector<std::string> typed_seeds(auto make_payload) {
   const auto types = testing::message_types();
   Random random;
   std::vector<Sample> all = samples();
-  for (const testing::MessageType& type : types) {
+  for (const testing::RegisteredType& type : types) {
     // The fuzzer favours what it has many seeds of.
     for (int i = type.name == "EveryKind" ? 40 : 1; i != 0; --i) {
       all.push_back({type.full_name, full_message(type.full_name, random)});
@@ -59,7 +59,7 @@ std::vector<std::string> typed_seeds(auto make_payload) {
   std::vector<std::string> inputs;
   for (const Sample& sample : all) {
     const auto index =
-        std::ranges::find(types, sample.type, &testing::MessageType::full_name) - types.begin();
+        std::ranges::find(types, sample.type, &testing::RegisteredType::full_name) - types.begin();
     const std::string header{static_cast<char>(index), static_cast<char>(random()),
                              static_cast<char>(random())};
     inputs.push_back(header + make_payload(sample.bytes));

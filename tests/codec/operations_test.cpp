@@ -63,7 +63,7 @@ TEST(Contract, FloatsCompareAsNumbers) {
 }
 
 TEST(Contract, EqualitySeesEveryField) {
-  const MessageType& type = message_type("EveryKind");
+  const RegisteredType& type = message_type("EveryKind");
   for (const detail::Entry& entry : type.table->fields()) {
     const std::uint32_t number = type.table->number(entry);
     const auto wire_type = static_cast<unsigned>(wire_type_of(entry.type()));
@@ -200,7 +200,7 @@ TEST(Merge, AMapEntryReplacesTheWholeValue) {
 TEST(Merge, EqualsDecodingTheConcatenation) {
   // Large inputs take another path: their parts are moved, not copied.
   const std::string large = field(16, std::string(100'000, 'x'));
-  const MessageType& type = message_type("EveryKind");
+  const RegisteredType& type = message_type("EveryKind");
   for (std::size_t seed = 0; seed < 60; ++seed) {
     EveryKind merged;
     std::string all;
@@ -215,7 +215,7 @@ TEST(Merge, EqualsDecodingTheConcatenation) {
 }
 
 TEST(Merge, FieldByFieldEqualsDecoding) {
-  const MessageType& type = message_type("EveryKind");
+  const RegisteredType& type = message_type("EveryKind");
   for (std::size_t seed = 0; seed < 40; ++seed) {
     const std::string input = random_input(type, seed);
     EveryKind message;

@@ -26,7 +26,7 @@ struct Cost {
 };
 
 /// Of a decode, an encode and the destruction, in a process that has done none before.
-Cost cost_in_new_process(const MessageType& type, const std::string& input) {
+Cost cost_in_new_process(const RegisteredType& type, const std::string& input) {
   std::array<int, 2> pipe_ends{};
   if (pipe(pipe_ends.data()) != 0) throw std::runtime_error("no pipe");
   Cost cost;

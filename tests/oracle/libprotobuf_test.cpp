@@ -22,7 +22,7 @@ namespace pb = google::protobuf;
 using ::testing::AssertionFailure, ::testing::AssertionResult, ::testing::AssertionSuccess;
 
 /// Null if libprotobuf refuses the input.
-std::unique_ptr<pb::Message> parse(const MessageType& type, const std::string& input) {
+std::unique_ptr<pb::Message> parse(const RegisteredType& type, const std::string& input) {
   const pb::LogSilencer quiet;
   const auto* descriptor =
       pb::DescriptorPool::generated_pool()->FindMessageTypeByName(type.full_name);
@@ -42,7 +42,7 @@ std::string serialise(const pb::Message& message) {
   return out;
 }
 
-std::optional<std::string> reencode(const MessageType& type, const std::string& input) {
+std::optional<std::string> reencode(const RegisteredType& type, const std::string& input) {
   const auto message = parse(type, input);
   return message ? std::optional(serialise(*message)) : std::nullopt;
 }
@@ -56,7 +56,7 @@ bool is_tag_past_32_bits(const Error& error, const std::string& input) {
 }
 
 /// The verdict, the bytes, the size and a copy, and that libprotobuf reads what we write.
-AssertionResult agrees(const MessageType& type, const std::string& input) {
+AssertionResult agrees(const RegisteredType& type, const std::string& input) {
   const std::optional<std::string> expected = reencode(type, input);
   const auto message = type.make();
   const Result<void> decoded = message->decode(input, {});
@@ -72,7 +72,7 @@ AssertionResult agrees(const MessageType& type, const std::string& input) {
   return same_bytes(reencode(type, actual).value(), actual);
 }
 
-AssertionResult accepts_and_agrees(const MessageType& type, const std::string& input) {
+AssertionResult accepts_and_agrees(const RegisteredType& type, const std::string& input) {
   return parse(type, input) ? agrees(type, input) : AssertionFailure() << "invalid input";
 }
 
@@ -84,7 +84,7 @@ TEST(Libprotobuf, AgreesOnTheCorpus) {
 }
 
 TEST(Libprotobuf, AgreesOnRandomMessagesOfEveryType) {
-  for (const MessageType& type : message_types()) {
+  for (const RegisteredType& type : message_types()) {
     for (std::uint64_t seed = 0; seed < 12; ++seed) {
       const std::string input = random_input(type, seed);
       ASSERT_TRUE(accepts_and_agrees(type, seed % 4 < 2 ? input : padded(input)))
@@ -112,7 +112,7 @@ TEST(Libprotobuf, AgreesOnDamagedInput) {
   std::size_t refused = 0;
   for (std::uint64_t seed = 0; seed < 600; ++seed) {
     const bool is_xla = seed % 3 == 0;
-    const MessageType& type = message_type(is_xla ? "HloComputationProto" : "EveryKind");
+    const RegisteredType& type = message_type(is_xla ? "HloComputationProto" : "EveryKind");
     std::string body = random_input(is_xla ? message_type("HloInstructionProto") : type, seed);
     if (body.empty()) continue;
     const std::size_t at = random() % body.size();
@@ -130,7 +130,7 @@ TEST(Libprotobuf, AgreesOnDamagedInput) {
 }
 
 TEST(Libprotobuf, AgreesOnMerges) {
-  for (const MessageType& type : message_types()) {
+  for (const RegisteredType& type : message_types()) {
     for (std::uint64_t seed = 0; seed < (type.name == "EveryKind" ? 100 : 2); ++seed) {
       const std::string first = padded(random_input(type, 1000 + seed));
       const std::string second = padded(random_input(type, 2000 + seed));

@@ -374,7 +374,7 @@ TEST(Buffer, WhenFullRefusesEditsAndChangesNothing) {
 
 TEST(Buffer, GivesTheSameMessagesAsTheHeap) {
   std::vector<char> memory(std::size_t{4} << 20);
-  const MessageType& type = message_type("EveryKind");
+  const RegisteredType& type = message_type("EveryKind");
   for (std::uint64_t seed = 0; seed < 30; ++seed) {
     const std::string first = padded(random_input(type, seed));
     const std::string second = padded(random_input(type, seed + 100));

@@ -147,7 +147,7 @@ class Generator {
 
 }  // namespace
 
-std::string random_input(const MessageType& type, std::uint64_t seed) {
+std::string random_input(const RegisteredType& type, std::uint64_t seed) {
   return Generator(seed).message(*type.table, 0);
 }
 

@@ -15,6 +15,6 @@ namespace xlawire::testing {
 /// order and several times, packed or not, with padded varints, wrong wire types and unknown
 /// fields. Every seed gives explicit zeros, oneofs that switch, equal map keys and equal
 /// sub-messages.
-std::string random_input(const MessageType& type, std::uint64_t seed);
+std::string random_input(const RegisteredType& type, std::uint64_t seed);
 
 }  // namespace xlawire::testing

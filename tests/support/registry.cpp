@@ -12,15 +12,17 @@ XLAWIRE_FOR_COMPILED_CODECS(XLAWIRE_INSTANTIATE_CODEC);
 namespace xlawire::testing {
 namespace {
 
-std::unique_ptr<AnyMessage> owned(AnyMessage* message) {
-  return std::unique_ptr<AnyMessage>(message);
+std::unique_ptr<RegisteredMessage> owned(RegisteredMessage* message) {
+  return std::unique_ptr<RegisteredMessage>(message);
 }
 
 template <class M>
-struct Holder final : AnyMessage {
+struct Holder final : RegisteredMessage {
   // Not `make_unique`, which would instantiate a pointer type for each message.
-  static std::unique_ptr<AnyMessage> make() { return owned(new Holder); }
-  static const M& of(const AnyMessage& other) { return static_cast<const Holder&>(other).message; }
+  static std::unique_ptr<RegisteredMessage> make() { return owned(new Holder); }
+  static const M& of(const RegisteredMessage& other) {
+    return static_cast<const Holder&>(other).message;
+  }
 
   Result<void> decode(std::string_view input, const Limits& limits) override {
     Result<M> decoded = xlawire::decode<M>(input, limits);
@@ -31,15 +33,17 @@ struct Holder final : AnyMessage {
   Result<void> merge(std::string_view input, const Limits& limits) override {
     return xlawire::merge(message, input, Memory::heap(), limits);
   }
-  Result<void> merge_from(const AnyMessage& other) override {
+  Result<void> merge_from(const RegisteredMessage& other) override {
     return xlawire::merge_from(message, of(other), Memory::heap());
   }
   Result<std::size_t> encode(std::string& out, const Limits& limits) const override {
     return xlawire::encode(message, out, limits);
   }
   [[nodiscard]] std::size_t encoded_len() const override { return xlawire::encoded_len(message); }
-  [[nodiscard]] bool equals(const AnyMessage& other) const override { return message == of(other); }
-  [[nodiscard]] std::unique_ptr<AnyMessage> copy() const override {
+  [[nodiscard]] bool equals(const RegisteredMessage& other) const override {
+    return message == of(other);
+  }
+  [[nodiscard]] std::unique_ptr<RegisteredMessage> copy() const override {
     return owned(new Holder(*this));
   }
   [[nodiscard]] const void* address() const override { return &message; }
@@ -49,10 +53,10 @@ struct Holder final : AnyMessage {
 
 struct Listed {
   const char* struct_name;
-  std::unique_ptr<AnyMessage> (*make)();
+  std::unique_ptr<RegisteredMessage> (*make)();
   const detail::Table& table;
 
-  [[nodiscard]] MessageType in_package(const char* package) const {
+  [[nodiscard]] RegisteredType in_package(const char* package) const {
     std::string name = struct_name;
     for (std::size_t at = 0; (at = name.find("::")) != std::string::npos;) name.replace(at, 2, ".");
     return {name, package + ("." + name), make, &table};
@@ -60,7 +64,7 @@ struct Listed {
 };
 
 template <class... Ms>
-void add(std::vector<MessageType>& types, const char* package, TypeList<Ms...> /*messages*/) {
+void add(std::vector<RegisteredType>& types, const char* package, TypeList<Ms...> /*messages*/) {
   for (const Listed& listed :
        {Listed{detail::Described<Ms>::kList.name, Holder<Ms>::make, detail::table_of<Ms>()}...}) {
     types.push_back(listed.in_package(package));
@@ -69,21 +73,21 @@ void add(std::vector<MessageType>& types, const char* package, TypeList<Ms...> /
 
 }  // namespace
 
-std::string AnyMessage::bytes() const {
+std::string RegisteredMessage::bytes() const {
   std::string out;
   encode(out, {}).value();
   return out;
 }
 
-std::unique_ptr<AnyMessage> MessageType::decode(std::string_view input) const {
-  std::unique_ptr<AnyMessage> message = make();
+std::unique_ptr<RegisteredMessage> RegisteredType::decode(std::string_view input) const {
+  std::unique_ptr<RegisteredMessage> message = make();
   message->decode(input, {}).value();
   return message;
 }
 
-std::span<const MessageType> message_types() {
-  static const std::vector<MessageType> all = [] {
-    std::vector<MessageType> types;
+std::span<const RegisteredType> message_types() {
+  static const std::vector<RegisteredType> all = [] {
+    std::vector<RegisteredType> types;
     add(types, "xla", AllMessages());
     add(types, "kinds_reference", TypeList<kinds::Leaf, kinds::EveryKind>());
     return types;
@@ -91,9 +95,9 @@ std::span<const MessageType> message_types() {
   return all;
 }
 
-const MessageType& message_type(std::string_view name) {
+const RegisteredType& message_type(std::string_view name) {
   const auto types = message_types();
-  const auto found = std::ranges::find(types, name, &MessageType::name);
+  const auto found = std::ranges::find(types, name, &RegisteredType::name);
   if (found == types.end()) throw std::out_of_range("no message type " + std::string(name));
   return *found;
 }

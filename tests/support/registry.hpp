@@ -16,19 +16,19 @@ namespace xlawire::testing {
 
 /// A message of any type. Each function calls the library's function of the same name. An `other`
 /// must have the same type.
-class AnyMessage {
+class RegisteredMessage {
  public:
-  virtual ~AnyMessage() = default;
+  virtual ~RegisteredMessage() = default;
 
   /// On success, move-assigns the decoded message to this one.
   virtual Result<void> decode(std::string_view input, const Limits& limits) = 0;
   virtual Result<void> merge(std::string_view input, const Limits& limits) = 0;
-  virtual Result<void> merge_from(const AnyMessage& other) = 0;
+  virtual Result<void> merge_from(const RegisteredMessage& other) = 0;
   virtual Result<std::size_t> encode(std::string& out, const Limits& limits) const = 0;
   [[nodiscard]] virtual std::size_t encoded_len() const = 0;
-  [[nodiscard]] virtual bool equals(const AnyMessage& other) const = 0;
+  [[nodiscard]] virtual bool equals(const RegisteredMessage& other) const = 0;
   /// By the copy constructor.
-  [[nodiscard]] virtual std::unique_ptr<AnyMessage> copy() const = 0;
+  [[nodiscard]] virtual std::unique_ptr<RegisteredMessage> copy() const = 0;
   /// Of the struct.
   [[nodiscard]] virtual const void* address() const = 0;
 
@@ -36,23 +36,23 @@ class AnyMessage {
   [[nodiscard]] std::string bytes() const;
 };
 
-struct MessageType {
+struct RegisteredType {
   /// As in the schema: `HloInstructionProto.SliceDimensions`.
   std::string name;
   /// Of libprotobuf's class: `xla.HloInstructionProto.SliceDimensions`.
   std::string full_name;
   /// The default message.
-  std::unique_ptr<AnyMessage> (*make)();
+  std::unique_ptr<RegisteredMessage> (*make)();
   const detail::Table* table;
 
   /// Throws `BadResultAccess` if the input is refused.
-  [[nodiscard]] std::unique_ptr<AnyMessage> decode(std::string_view input) const;
+  [[nodiscard]] std::unique_ptr<RegisteredMessage> decode(std::string_view input) const;
 };
 
 /// XLA's messages, then `Leaf` and `EveryKind` of every_kind.hpp.
-std::span<const MessageType> message_types();
+std::span<const RegisteredType> message_types();
 
 /// Throws `std::out_of_range` if no type has this `name`.
-const MessageType& message_type(std::string_view name);
+const RegisteredType& message_type(std::string_view name);
 
 }  // namespace xlawire::testing

@@ -26,14 +26,14 @@ namespace pb = google::protobuf;
 
 /// Its position is that of the type in `message_types()`.
 template <class... Ms>
-const Schema& schema_for(const MessageType& type, TypeList<Ms...> /*xla*/) {
+const Schema& schema_for(const RegisteredType& type, TypeList<Ms...> /*xla*/) {
   constexpr std::array kSchemas{&schema_of<Ms>()..., &schema_of<kinds::Leaf>(),
                                 &schema_of<kinds::EveryKind>()};
   return *kSchemas.at(static_cast<std::size_t>(&type - message_types().data()));
 }
-const Schema& schema_for(const MessageType& type) { return schema_for(type, AllMessages()); }
+const Schema& schema_for(const RegisteredType& type) { return schema_for(type, AllMessages()); }
 
-std::unique_ptr<pb::Message> new_reference(const MessageType& type) {
+std::unique_ptr<pb::Message> new_reference(const RegisteredType& type) {
   const auto* descriptor =
       pb::DescriptorPool::generated_pool()->FindMessageTypeByName(type.full_name);
   return new_like(*pb::MessageFactory::generated_factory()->GetPrototype(descriptor));
@@ -82,11 +82,11 @@ void expect_same_json(const std::string& ours, const pb::Message& reference) {
   EXPECT_TRUE(is_same_json(a, b)) << ours.substr(0, 2000) << '\n' << theirs.substr(0, 2000);
 }
 
-std::string parsed_bytes(const MessageType& type, std::string_view text) {
+std::string parsed_bytes(const RegisteredType& type, std::string_view text) {
   return type.decode(text_to_wire(schema_for(type), text).value())->bytes();
 }
 
-void expect_agreement(const MessageType& type, const std::string& bytes) {
+void expect_agreement(const RegisteredType& type, const std::string& bytes) {
   auto message = type.decode(bytes);
   const auto ref = [&] { return MessageRef(schema_for(type), message->address()); };
   EXPECT_TRUE(parsed_bytes(type, to_text(ref())) == message->bytes());
@@ -113,7 +113,7 @@ void expect_agreement(const MessageType& type, const std::string& bytes) {
 }
 
 TEST(Schemas, NameWhatLibprotobufDoes) {
-  for (const MessageType& type : message_types()) {
+  for (const RegisteredType& type : message_types()) {
     const Schema& schema = schema_for(type);
     const pb::Descriptor& descriptor = *new_reference(type)->GetDescriptor();
     ASSERT_EQ(schema.fields.size(), descriptor.field_count()) << type.name;
@@ -143,7 +143,7 @@ TEST(TextAgreement, OnTheCorpus) {
 }
 
 TEST(TextAgreement, OnRandomMessagesOfEveryType) {
-  for (const MessageType& type : message_types()) {
+  for (const RegisteredType& type : message_types()) {
     const std::uint64_t seeds = type.name == "EveryKind" ? 200 : 4;
     for (std::uint64_t seed = 0; seed != seeds && !HasFailure(); ++seed) {
       SCOPED_TRACE(type.name + ", seed " + std::to_string(seed));
@@ -158,7 +158,7 @@ TEST(TextAgreement, OnTheTextThatXlaDumps) {
            {"module_0000.jit__lambda.execution_0000.hlo_unoptimized_snapshot.txt",
             "HloUnoptimizedSnapshot"},
        }) {
-    const MessageType& type = message_type(type_name);
+    const RegisteredType& type = message_type(type_name);
     const std::string text = read_file(data_path("dumps") / name);
     const auto reference = new_reference(type);
     ASSERT_TRUE(parse_text(text, *reference));
