@@ -67,6 +67,14 @@ configure() {
   cmake -S "$root" -B "$root/build-$1" -G Ninja --log-level=WARNING "${@:2}" >/dev/null
 }
 
+# configure_sanitizers CMAKE_OPTION...: configures the tests with AddressSanitizer and UBSan.
+configure_sanitizers() {
+  install_packages "${clang_packages[@]}" "${test_packages[@]}"
+  configure sanitizers -DCMAKE_CXX_COMPILER=clang++-19 -DXLAWIRE_BUILD_TESTS=ON \
+    -DCMAKE_BUILD_TYPE=None "$@" \
+    -DCMAKE_CXX_FLAGS='-gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all'
+}
+
 # build NAME [TARGET...]: builds the targets, or everything, in build-NAME.
 build() {
   (cd "$root/build-$1" && ninja -j "$jobs" "${@:2}" >&2)

@@ -1,4 +1,4 @@
-// A short walk through the whole library, for .ci/suites/compilers to build in many ways.
+// A short walk through the whole library, for .ci/long/compilers to build in many ways.
 #include <algorithm>
 #include <cstdlib>
 #include <iostream>

@@ -1,4 +1,4 @@
-// Inputs too large, or measurements too slow, for every run: .ci/suites/slow.
+// Inputs too large, or measurements too slow, for every run: .ci/long/slow.
 #include <sys/wait.h>
 #include <unistd.h>
 

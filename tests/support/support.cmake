@@ -8,6 +8,18 @@ target_include_directories(xlawire_support INTERFACE ${PROJECT_SOURCE_DIR}/tests
 target_compile_definitions(xlawire_support INTERFACE XLAWIRE_DATA_DIR="${XLAWIRE_DATA_DIR}")
 target_link_libraries(xlawire_support INTERFACE xlawire::xlawire xlawire_warnings)
 
+option(XLAWIRE_UNITY_BUILD "Compile the sources of each test program as one file" ON)
+
+# Most of a source file's compile time goes to headers and templates that its neighbours use too.
+# So the target's sources become one file, and must not give two things the same name.
+function(xlawire_unite target)
+  get_target_property(sources ${target} SOURCES)
+  list(LENGTH sources count)
+  if(XLAWIRE_UNITY_BUILD AND count GREATER 1)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  endif()
+endfunction()
+
 # Runs protoc alone, which is all that clang-tidy needs built.
 add_custom_target(xlawire_generated)
 

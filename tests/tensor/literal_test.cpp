@@ -107,7 +107,7 @@ TEST(Literal, RefusesWhatXlaCannotLoadUnlessAllowed) {
 }
 
 TEST(Literal, RefusesShapesThatXlaCallsMalformed) {
-  using testing::HasSubstr;
+  using ::testing::HasSubstr;
   const auto error = [](const ShapeProto& shape) {
     return error_of(make_literal(shape, std::vector<int>(), {}, AllowUnloadable::kYes));
   };
@@ -257,7 +257,7 @@ TEST(Literal, RefusesMalformedShapes) {
   EXPECT_NE(error(make_shape(kS32, {2}, {0, 1})), "no error");
   EXPECT_EQ(error(make_tuple_shape({})), "() is not an array");
   // The byte count of this shape wraps to that of two elements.
-  EXPECT_THAT(error(make_shape(kS32, {(1LL << 62) + 2})), testing::EndsWith("too many elements"));
+  EXPECT_THAT(error(make_shape(kS32, {(1LL << 62) + 2})), ::testing::EndsWith("too many elements"));
 
   ShapeProto shape = make_shape(kS32, {2});
   EXPECT_EQ(error(shape, {1}), "s32[2]{0} cannot have the size 1 in dimension 0");
@@ -275,7 +275,7 @@ TEST(Literal, VisitsTheArraysOfNestedTuples) {
       {scalar(5), {.shape = make_shape(kToken)}, make_tuple_literal({scalar(6), scalar(7)})});
   std::vector<std::string> seen;
   const auto note = [&](TupleIndex index, const ArrayView& array) {
-    seen.push_back(testing::PrintToString(std::vector(index.begin(), index.end())) +
+    seen.push_back(::testing::PrintToString(std::vector(index.begin(), index.end())) +
                    std::to_string(to_array<int>(array).value().at()));
   };
   EXPECT_TRUE(for_each_array(tuple, note));
@@ -306,8 +306,8 @@ TEST(NarrowFloat, HasTheRangeOfEachFormat) {
     EXPECT_EQ(rounded(type, smallest * 0.51), smallest);
     EXPECT_EQ(rounded(type, smallest * 0.5), 0);
     EXPECT_EQ(rounded(type, -largest), -largest);
-    EXPECT_THAT(rounded(type, largest * 1.2), testing::NanSensitiveDoubleEq(overflow));
-    EXPECT_THAT(rounded(type, kInf), testing::NanSensitiveDoubleEq(overflow));
+    EXPECT_THAT(rounded(type, largest * 1.2), ::testing::NanSensitiveDoubleEq(overflow));
+    EXPECT_THAT(rounded(type, kInf), ::testing::NanSensitiveDoubleEq(overflow));
   }
   EXPECT_EQ(rounded(kF8e8m0fnu, 1e-300), 0x1p-127);
   EXPECT_EQ(rounded(kF8e8m0fnu, 0x1p127), 0x1p127);

@@ -1,3 +1,5 @@
+xlawire_unite(xlawire_tool)
+
 # The first python3 on the path need not be the one that Debian's NumPy is for.
 find_program(XLAWIRE_PYTHON python3 HINTS /usr/bin REQUIRED)
 add_test(NAME tool_test

@@ -1,4 +1,4 @@
-# A user's project, which .ci/suites/install copies out of the checkout.
+# A user's project, which .ci/long/install copies out of the checkout.
 cmake_minimum_required(VERSION 3.21)
 project(consumer CXX)
 
