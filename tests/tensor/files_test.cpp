@@ -111,9 +111,11 @@ TEST(Framed, NamesEachFault) {
 TEST(Npy, IsWhatNumPySavedForEveryElementType) {
   const auto snapshot = decode<HloSnapshot>(corpus_file("element_types.HloSnapshot.pb")).value();
   ASSERT_EQ(snapshot.arguments.size(), 33U);
+  const std::string archive = corpus_file("element_types.expected.npz");
   for (std::size_t i = 0; const LiteralProto& argument : snapshot.arguments) {
-    const std::string name = "expected/element_types.arg" + std::to_string(i++) + ".npy";
-    EXPECT_EQ(to_npy(argument).value(), corpus_file(name)) << name;
+    // In this zip file a member's bytes stand between its name and the next record's signature.
+    const std::string name = "arg" + std::to_string(i++) + ".npy";
+    EXPECT_NE(archive.find(name + to_npy(argument).value() + "PK"), std::string::npos) << name;
   }
 }
 

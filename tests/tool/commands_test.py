@@ -282,8 +282,10 @@ class Tensors(ToolTest):
     def test_every_element_type_equals_what_numpy_saved(self):
         arrays = self.arrays(ELEMENT_TYPES)
         self.assertEqual(len(arrays), 66)
+        with np.load(CORPUS / "element_types.expected.npz") as archive:
+            saved = dict(archive)
         for i in range(33):
-            expected = np.load(CORPUS / "expected" / f"element_types.arg{i}.npy")
+            expected = saved[f"arg{i}"]
             self.assert_same_array(arrays[f"arg{i}"], expected)
             # The module reverses each argument along every dimension.
             self.assert_same_array(arrays[f"result.{i}"], np.flip(expected))
