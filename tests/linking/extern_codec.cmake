@@ -2,7 +2,7 @@
 execute_process(COMMAND ${NM} -C ${CALLER} OUTPUT_VARIABLE caller COMMAND_ERROR_IS_FATAL ANY)
 execute_process(COMMAND ${NM} -C ${CODEC} OUTPUT_VARIABLE codec COMMAND_ERROR_IS_FATAL ANY)
 
-foreach(part detail::Decoder detail::Decoding detail::Encoder< detail::Encoding< detail::Merger)
+foreach(part detail::Decoder detail::Decoding detail::Encoder< detail::Encoding< untyped::Merger)
   if(caller MATCHES ${part})
     message(SEND_ERROR "XLAWIRE_EXTERN_CODEC left ${part} in ${CALLER}")
   endif()

@@ -32,11 +32,11 @@ TEST(ChecksDeathTest, AnIteratorTakenBeforeMutOfASharedShape) {
 TEST(ChecksDeathTest, OfARepeated) {
   Repeated<int> none;
   Repeated<int> two{1, 2};
-  EXPECT_DEATH(two[2] = 0, "index past the end of a Repeated");
-  EXPECT_DEATH((void)std::as_const(none)[0], "index past the end of a Repeated");
-  EXPECT_DEATH((void)none.front(), "front.. of an empty Repeated");
-  EXPECT_DEATH((void)none.back(), "back.. of an empty Repeated");
-  EXPECT_DEATH(none.pop_back(), "pop_back.. of an empty Repeated");
+  EXPECT_DEATH(two[2] = 0, "index past the end of a .*Repeated");
+  EXPECT_DEATH((void)std::as_const(none)[0], "index past the end of a .*Repeated");
+  EXPECT_DEATH((void)none.front(), "front.. of an empty .*Repeated");
+  EXPECT_DEATH((void)none.back(), "back.. of an empty .*Repeated");
+  EXPECT_DEATH(none.pop_back(), "pop_back.. of an empty .*Repeated");
   EXPECT_DEATH(two.erase(two.end()), "erase.. of a Repeated's end");
   EXPECT_DEATH(two.erase(two.end(), two.begin()), "ends before it begins");
 }

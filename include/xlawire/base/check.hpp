@@ -5,8 +5,9 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <stdexcept>
 
-#include "xlawire/base/config.hpp"
+#include "xlawire/base/bytes.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 
@@ -30,6 +31,27 @@ inline constexpr bool kChecks = true;
 
 [[gnu::always_inline]] inline void expect(bool holds, const char* mistake) noexcept {
   if (kChecks && XLAWIRE_UNLIKELY(!holds)) stop(mistake);
+}
+
+// The indices for `[]`, `front()` and `back()`.
+inline std::size_t index_below(std::size_t index, std::size_t bound) noexcept {
+  expect(index < bound, "an index past the end of a string or Repeated");
+  return index;
+}
+inline std::size_t first_index(std::size_t size) noexcept {
+  expect(size != 0, "front() of an empty string or Repeated");
+  return 0;
+}
+inline std::size_t last_index(std::size_t size) noexcept {
+  expect(size != 0, "back() or pop_back() of an empty string or Repeated");
+  return size - 1;
+}
+
+/// The index for `at()`, which throws. `std::string_view::at` would do, but the library function
+/// that it throws with needs a heap.
+inline std::size_t checked_index(std::size_t index, std::size_t bound) {
+  if (index >= bound) throw_or_trap<std::out_of_range>("xlawire: an index past the end");
+  return index;
 }
 
 inline constexpr const char* kForeignIterator =

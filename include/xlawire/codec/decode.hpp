@@ -6,7 +6,6 @@
 #include <cstring>
 
 #include "xlawire/base/result.hpp"
-#include "xlawire/codec/copy/cloner.hpp"
 #include "xlawire/codec/decode/decoder.hpp"
 #include "xlawire/codec/decode/error_path.hpp"
 #include "xlawire/codec/decode/hot_decoder.hpp"
@@ -58,6 +57,15 @@ struct DecodeCall {
     return error;
   }
 };
+
+/// Makes a message's handles the owners of the arena that its nodes are in.
+inline void adopt_members(Arena& arena, const Table& table, Byte* message) noexcept {
+  for_each_set_field<true>(table, message, [&](const Entry& field) XLAWIRE_INLINE_LAMBDA {
+    if (Handle* handle = field.handle_in(message)) arena.adopt(*handle);
+    return true;
+  });
+  arena.adopt(handle_at(message + table.unknown_offset));
+}
 
 /// Fills a default message, which stays the default on failure. A template only so that files which
 /// never decode do not compile it.

@@ -17,11 +17,34 @@
 namespace xlawire::inline XLAWIRE_ABI {
 namespace detail {
 
-template <class M>
-Error out_of_memory() noexcept {
+inline Error out_of_memory(const Table& table) noexcept {
   Error error{.code = ErrorCode::kOutOfMemory};
-  error.path.root = name_of(table_of<M>());
+  error.path.root = name_of(table);
   return error;
+}
+
+// Typed calls and `AnyMessage` share these two. `temporary` is a struct of the same type, which the
+// caller destroys.
+
+/// `call` has decoded its input into `temporary`.
+inline Result<void> merge_decoded(const Table& table, Byte* message, Byte* temporary,
+                                  const DecodeCall& call) noexcept {
+  if (!untyped::Overwriter(call.memory).clear(table, message, call.input, call.tag) ||
+      !untyped::Merger(call.memory, call.footprint).merge(table, message, temporary)) {
+    return out_of_memory(table);
+  }
+  return {};
+}
+
+/// Copies `other` into the empty `temporary` first, since one message may be a part of the other.
+inline Result<void> merge_copy(const Table& table, Byte* message, Byte* temporary,
+                               const Byte* other, Memory memory) noexcept {
+  std::size_t footprint = 0;
+  if (!copy_messages(table, temporary, other, 1, memory, kSizeMax, &footprint) ||
+      !untyped::Merger(memory, footprint).merge(table, message, temporary)) {
+    return out_of_memory(table);
+  }
+  return {};
 }
 
 /// Not inline, so that `extern template` keeps a file from compiling the merger.
@@ -33,26 +56,18 @@ struct MessageMerger {
 
 template <Message M>
 Result<void> MessageMerger<M>::merge(M& message, DecodeCall call) noexcept {
-  M incoming{};
-  if (!MessageDecoder<M>::read(incoming, call)) return call.error();
-  OldValues old(call.memory);
-  if (!clear_overwritten(message, call.input, old, call.tag) ||
-      !Merger(call.memory, call.footprint).merge(message, incoming)) {
-    return out_of_memory<M>();
-  }
-  return {};
+  M temporary{};
+  if (!MessageDecoder<M>::read(temporary, call)) return call.error();
+  return merge_decoded(table_of<M, Copying>(), reinterpret_cast<Byte*>(&message),
+                       reinterpret_cast<Byte*>(&temporary), call);
 }
 
 template <Message M>
 Result<void> MessageMerger<M>::merge(M& message, const M& other, Memory memory) noexcept {
-  // A copy first, since one message may be a part of the other.
-  M incoming{};
-  std::size_t footprint = 0;
-  if (!clone_messages<M>(&incoming, {&other, 1}, memory, kSizeMax, &footprint) ||
-      !Merger(memory, footprint).merge(message, incoming)) {
-    return out_of_memory<M>();
-  }
-  return {};
+  M temporary{};
+  return merge_copy(table_of<M, Copying>(), reinterpret_cast<Byte*>(&message),
+                    reinterpret_cast<Byte*>(&temporary), reinterpret_cast<const Byte*>(&other),
+                    memory);
 }
 
 }  // namespace detail
@@ -101,8 +116,11 @@ Result<void> merge_from(M& message, const M& other, Memory memory) noexcept {
 template <Message M>
 Result<M> copy(const M& message, Memory memory) noexcept {
   Result<M> result;
-  if (!detail::clone_messages<M>(&*result, {&message, 1}, memory))
-    result = detail::out_of_memory<M>();
+  const detail::Table& table = detail::table_of<M, detail::Copying>();
+  if (!detail::copy_messages(table, reinterpret_cast<Byte*>(&*result),
+                             reinterpret_cast<const Byte*>(&message), 1, memory)) {
+    result = detail::out_of_memory(table);
+  }
   return result;
 }
 

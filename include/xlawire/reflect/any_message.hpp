@@ -8,10 +8,11 @@
 #include <type_traits>
 #include <utility>
 
+#include "xlawire/codec/merge.hpp"
 #include "xlawire/reflect/message_ref.hpp"
 #include "xlawire/reflect/message_type.hpp"
 #include "xlawire/reflect/untyped/equal.hpp"
-#include "xlawire/reflect/untyped/merge.hpp"
+#include "xlawire/reflect/untyped/owned.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI {
 
@@ -33,10 +34,7 @@ class AnyMessage {
     ::new (mut().data()) M(std::move(message));
   }
 
-  AnyMessage(const AnyMessage& other) : AnyMessage(other.type()) {
-    detail::or_throw(detail::untyped::copy_values(detail::untyped::box_type(*schema().table),
-                                                  box_.data(), other.box_.data(), 1));
-  }
+  AnyMessage(const AnyMessage& other) : type_(other.type_), box_(other.box_.copy()) {}
   AnyMessage(AnyMessage&&) noexcept = default;
   AnyMessage& operator=(AnyMessage other) noexcept {
     std::swap(type_, other.type_);
@@ -55,7 +53,7 @@ class AnyMessage {
 
   /// Write access. A default message gets its struct here, so this may throw `std::bad_alloc`.
   MutableRef mut() XLAWIRE_LIFETIMEBOUND {
-    Byte* message = try_mut();
+    Byte* message = box_.try_mut();
     detail::or_throw(message != nullptr);
     return {schema(), message};
   }
@@ -82,16 +80,6 @@ class AnyMessage {
   template <ByteRange R>
   friend Result<void> merge(AnyMessage& message, R&& input, const Limits& limits) noexcept;
 
-  Byte* try_mut() noexcept {
-    return detail::untyped::mut_box(*schema().table, detail::handle_at(box_.data()));
-  }
-
-  [[nodiscard]] Error out_of_memory() const noexcept {
-    Error error{.code = ErrorCode::kOutOfMemory};
-    error.path.root = detail::name_of(*schema().table);
-    return error;
-  }
-
   const MessageType* type_;
   detail::untyped::Owned box_;
 };
@@ -100,8 +88,8 @@ class AnyMessage {
 template <ByteRange R>
 Result<AnyMessage> decode(const MessageType& type, R&& input, const Limits& limits) noexcept {
   AnyMessage message(type);
-  Byte* target = message.try_mut();
-  if (target == nullptr) return message.out_of_memory();
+  Byte* target = message.box_.try_mut();
+  if (target == nullptr) return detail::out_of_memory(*type.schema.table);
   detail::DecodeCall call{detail::byte_span(input), Memory::heap(), limits};
   if (!type.codec.read(target, call)) return call.error();
   return message;
@@ -115,18 +103,14 @@ Result<AnyMessage> decode(const MessageType& type, R&& input) noexcept {
 /// message.
 template <ByteRange R>
 Result<void> merge(AnyMessage& message, R&& input, const Limits& limits) noexcept {
-  AnyMessage incoming(message.type());
-  Byte* to = message.try_mut();
-  Byte* from = incoming.try_mut();
-  if (to == nullptr || from == nullptr) return message.out_of_memory();
+  const detail::Table& table = *message.schema().table;
+  AnyMessage temporary(message.type());
+  Byte* to = message.box_.try_mut();
+  Byte* from = temporary.box_.try_mut();
+  if (to == nullptr || from == nullptr) return detail::out_of_memory(table);
   detail::DecodeCall call{detail::byte_span(input), Memory::heap(), limits};
   if (!message.type().codec.read(from, call)) return call.error();
-  const detail::Table& table = *message.schema().table;
-  if (!detail::untyped::Overwriter().clear(table, to, call.input) ||
-      !detail::untyped::TableMerger(call.footprint).merge(table, to, from)) {
-    return message.out_of_memory();
-  }
-  return {};
+  return detail::merge_decoded(table, to, from, call);
 }
 template <ByteRange R>
 Result<void> merge(AnyMessage& message, R&& input) noexcept {
@@ -142,15 +126,11 @@ inline ReflectResult<void> merge_from(AnyMessage& message, MessageRef other) {
         {"cannot merge ", other.schema().full_name(), " into ", message.schema().full_name()});
   }
   if (other.data() == nullptr) return {};
-  // A copy first, since one message may be a part of the other.
-  const detail::Table& table = *message.schema().table;
-  AnyMessage incoming(message.type());
-  Byte* from = incoming.mut().data();
-  std::size_t footprint = 0;
-  detail::or_throw(detail::untyped::copy_values(detail::untyped::struct_type(table), from,
-                                                other.data(), 1, detail::kSizeMax, &footprint));
-  detail::or_throw(
-      detail::untyped::TableMerger(footprint).merge(table, message.mut().data(), from));
+  AnyMessage temporary(message.type());
+  const Result<void> merged =
+      detail::merge_copy(*message.schema().table, message.mut().data(), temporary.mut().data(),
+                         other.data(), Memory::heap());
+  detail::or_throw(merged.has_value());
   return {};
 }
 

@@ -67,8 +67,7 @@ class MessageRef {
 
   /// The encoded unknown fields of this message alone.
   [[nodiscard]] std::span<const Byte> unknown_fields() const noexcept {
-    if (message_ == nullptr || schema_->is_map_entry()) return {};
-    return detail::text_at(message_ + schema_->table->unknown_offset);
+    return detail::byte_span(detail::unknown_fields_of(*schema_->table, message_));
   }
 
  private:

@@ -10,6 +10,7 @@
 #include <string>
 #include <string_view>
 
+#include "xlawire/codec/copy/cloner.hpp"
 #include "xlawire/schema/enum.hpp"
 #include "xlawire/schema/table.hpp"
 
@@ -99,6 +100,7 @@ struct Schema {
   std::string_view name;
   /// In the order of their numbers.
   std::span<const FieldSchema> fields;
+  /// The one for `Copying`, since an edit may have to copy a shared struct.
   const detail::Table* table;
   /// A hash table of the fields' indices plus one, whose size is a power of two.
   std::span<const std::uint16_t> by_name;
@@ -244,7 +246,7 @@ struct Schemas<M, TypeList<Fields...>> {
 
 template <class M, class... Fields>
 constinit const Schema Schemas<M, TypeList<Fields...>>::kSchema{
-    Described<M>::kList.name, kFields,     &Tables<M, PlainTables>::kTable, kByName,
+    Described<M>::kList.name, kFields,     &Tables<M, Copying>::kTable, kByName,
     package_of<M>(),          &type_tag<M>};
 
 template <class M, class... Fields>

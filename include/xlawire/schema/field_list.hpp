@@ -63,6 +63,10 @@ constexpr FieldOption value_options(FieldOption options) noexcept {
 }
 
 /// How a field is stored, and when it is written. The functions below rely on the order.
+///
+/// A new container gets a label and an `Unwrap` here, and a case in `role_of` and `values_of`, in
+/// the `Decoder`, `Encoder`, `MemoryCounter` and `Cloner`, and in `member_type`, which merging and
+/// reflection go by.
 enum class Label : std::uint8_t {
   kPlain,     ///< Written unless it is zero, empty or an absent box.
   kAlways,    ///< In a map entry. A message stands in place, with no box.

@@ -63,10 +63,10 @@ struct [[gnu::packed]] alignas(kSmallCode ? 2 : 4) Entry {
     return present_as == 0 || message[presence_offset()] == present_as;
   }
 
+  [[nodiscard]] bool has_handle() const noexcept { return is_array(label()) || !is_number(type()); }
   /// The field's handle in `message`, or null if it has none or another case is held.
   [[nodiscard]] Handle* handle_in(Byte* message) const noexcept {
-    if (!is_array(label()) && is_number(type())) return nullptr;
-    return is_present_in(message) ? &handle_at(message + offset) : nullptr;
+    return has_handle() && is_present_in(message) ? &handle_at(message + offset) : nullptr;
   }
 };
 
@@ -201,19 +201,24 @@ XLAWIRE_INLINE bool for_each_bit(const Entry* last, std::uint64_t mask, Visit vi
   return true;
 }
 
-/// Calls `visit(entry)` on each field that may be set, until it returns false. That includes all
-/// cases of a oneof that holds one, and both fields of a map entry.
+/// Calls `visit(entry)` on each field that may be set in `message` or in one of the `others`, until
+/// it returns false. That includes all cases of a oneof that holds one, and both fields of a map
+/// entry.
 template <bool Backward, std::derived_from<Table> T, class Visit>
-XLAWIRE_INLINE bool for_each_set_field(const T& table, const Byte* message, Visit visit) {
+XLAWIRE_INLINE bool for_each_set_field(const T& table, const Byte* message, Visit visit,
+                                       auto... others) {
   const std::size_t steps = kSmallCode ? table.count : (table.count + 63U) / 64;
   for (std::size_t step = 0; step != steps; ++step) {
     const std::size_t i = Backward ? step : steps - 1 - step;  // From the last.
     if constexpr (kSmallCode) {
       const Entry& field = table.entries[steps - 1 - i];
-      if (may_be_set(message, probe_of(field)) && !visit(field)) return false;
-    } else if (!for_each_bit<Backward>(table.entries + (table.count - 1 - 64 * i),
-                                       table.set_fields[i](message), visit)) {
-      return false;
+      const Probe probe = probe_of(field);
+      if ((may_be_set(message, probe) || ... || may_be_set(others, probe)) && !visit(field))
+        return false;
+    } else {
+      const std::uint64_t mask = (table.set_fields[i](message) | ... | table.set_fields[i](others));
+      if (!for_each_bit<Backward>(table.entries + (table.count - 1 - 64 * i), mask, visit))
+        return false;
     }
   }
   return true;

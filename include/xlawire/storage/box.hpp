@@ -53,7 +53,7 @@ class Box {
 
 #if !defined(XLAWIRE_NO_HEAP)
   Box(const Box& other) {
-    detail::or_throw(!other || detail::Copier<T>::box(other.handle_, handle_, Memory::heap()));
+    detail::or_throw(!other || detail::Copier<T>::box(handle_, other.handle_));
   }
   Box(const T& value) : Box(T(value)) {}
   Box(T&& value) { detail::or_throw(create(Memory::heap(), std::move(value)) != nullptr); }

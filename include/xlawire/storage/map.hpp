@@ -214,8 +214,8 @@ class Map {
 
 #if !defined(XLAWIRE_NO_HEAP)
   Map(const Map& other) {
-    detail::or_throw(other.empty() || detail::Copier<Map>::array(detail::handle_at(&other),
-                                                                 detail::handle_at(this)));
+    detail::or_throw(other.empty() || detail::Copier<Map>::array(detail::handle_at(this),
+                                                                 detail::handle_at(&other)));
   }
   Map(std::initializer_list<value_type> entries) : Map(entries.begin(), entries.end()) {}
   template <class R>
@@ -262,8 +262,7 @@ class Map {
   template <std::forward_iterator Iterator>
   void insert(Iterator first, Iterator last) {
     Map added(first, last);
-    detail::or_throw(added.absorb(Memory::heap(), std::move(*this)));
-    swap(added);
+    absorb(added);
   }
   void insert(std::initializer_list<value_type> entries) { insert(entries.begin(), entries.end()); }
 #endif
@@ -279,26 +278,21 @@ class Map {
   }
 
  private:
-  friend class detail::Merger;
   using Slot = detail::EntrySlot<value_type>;
 
-  /// Moves the entries of `other` here, replacing those with equal keys, in linear time. False,
-  /// with nothing changed, if `memory` is full.
-  [[nodiscard]] bool absorb(Memory memory, Map&& other) noexcept {
+  /// Takes the entries of `other` whose keys are new, in linear time.
+  void absorb(Map& other) {
     Repeated<Slot> merged;
-    if (!merged.reserve(memory, size() + other.size())) return false;
-    const auto keep = [&](Slot& slot) { (void)merged.push_back(memory, std::move(slot)); };
+    merged.reserve(size() + other.size());
     Slot* mine = slots_.begin();
     for (Slot& theirs : other.slots_) {
-      for (; mine != slots_.end() && key_of(*mine) <= key_of(theirs); ++mine) {
-        if (key_of(*mine) != key_of(theirs)) keep(*mine);
-      }
-      keep(theirs);
+      while (mine != slots_.end() && key_of(*mine) < key_of(theirs))
+        merged.push_back(std::move(*mine++));
+      if (mine == slots_.end() || key_of(*mine) != key_of(theirs))
+        merged.push_back(std::move(theirs));
     }
-    std::for_each(mine, slots_.end(), keep);
+    std::move(mine, slots_.end(), std::back_inserter(merged));
     slots_ = std::move(merged);
-    other.clear();
-    return true;
   }
 
   static KeyView key_of(const Slot& slot) noexcept { return slot.entry().first; }

@@ -172,8 +172,6 @@ class Oneof : public Cases... {  // Empty bases, by which `Stored` and a debugge
   }
 
  private:
-  friend class detail::Merger;
-
   /// Switches to case `index`, whose type is `T`, and returns it as stored.
   template <class T>
   T& select(std::uint8_t index) noexcept {

@@ -11,7 +11,6 @@
 #include <iterator>
 #include <new>
 #include <span>
-#include <stdexcept>
 #include <type_traits>
 #include <utility>
 
@@ -83,24 +82,32 @@ class Repeated {
   [[nodiscard]] auto crbegin() const noexcept XLAWIRE_LIFETIMEBOUND { return rbegin(); }
   [[nodiscard]] auto crend() const noexcept XLAWIRE_LIFETIMEBOUND { return rend(); }
   const T& operator[](size_type index) const noexcept XLAWIRE_LIFETIMEBOUND {
-    return data()[expected(index)];
+    return data()[detail::index_below(index, size())];
   }
-  T& operator[](size_type index) noexcept XLAWIRE_LIFETIMEBOUND { return data()[expected(index)]; }
+  T& operator[](size_type index) noexcept XLAWIRE_LIFETIMEBOUND {
+    return data()[detail::index_below(index, size())];
+  }
   [[nodiscard]] const T& at(size_type index) const XLAWIRE_LIFETIMEBOUND {
-    return data()[checked(index)];
+    return data()[detail::checked_index(index, size())];
   }
-  [[nodiscard]] T& at(size_type index) XLAWIRE_LIFETIMEBOUND { return data()[checked(index)]; }
+  [[nodiscard]] T& at(size_type index) XLAWIRE_LIFETIMEBOUND {
+    return data()[detail::checked_index(index, size())];
+  }
   [[nodiscard]] const T& front() const noexcept XLAWIRE_LIFETIMEBOUND {
-    return data()[first_index()];
+    return data()[detail::first_index(size())];
   }
   [[nodiscard]] const T& back() const noexcept XLAWIRE_LIFETIMEBOUND {
-    return data()[last_index()];
+    return data()[detail::last_index(size())];
   }
-  [[nodiscard]] T& front() noexcept XLAWIRE_LIFETIMEBOUND { return data()[first_index()]; }
-  [[nodiscard]] T& back() noexcept XLAWIRE_LIFETIMEBOUND { return data()[last_index()]; }
+  [[nodiscard]] T& front() noexcept XLAWIRE_LIFETIMEBOUND {
+    return data()[detail::first_index(size())];
+  }
+  [[nodiscard]] T& back() noexcept XLAWIRE_LIFETIMEBOUND {
+    return data()[detail::last_index(size())];
+  }
 
   void clear() noexcept { truncate(0); }
-  void pop_back() noexcept { truncate(last_index()); }
+  void pop_back() noexcept { truncate(detail::last_index(size())); }
   T* erase(const T* position) noexcept {
     detail::expect(index_of(position) != size(), "erase() of a Repeated's end()");
     return erase(position, position + 1);
@@ -135,7 +142,7 @@ class Repeated {
 #if !defined(XLAWIRE_NO_HEAP)
   Repeated(const Repeated& other) : Repeated() {
     if constexpr (std::is_aggregate_v<T>) {
-      detail::or_throw(other.empty() || detail::Copier<Repeated>::array(other.handle_, handle_));
+      detail::or_throw(other.empty() || detail::Copier<Repeated>::array(handle_, other.handle_));
     } else {
       fill_from(other);
     }
@@ -231,8 +238,6 @@ class Repeated {
   }
 
  private:
-  friend class detail::Merger;
-
   /// Ensures room for `extra` more elements, and grows by at least a factor of two if it must.
   [[nodiscard]] bool make_room(Memory memory, size_type extra) noexcept {
     return extra <= capacity() - size() ||
@@ -258,23 +263,6 @@ class Repeated {
     handle.release();
   }
 
-  [[nodiscard]] size_type checked(size_type index) const {
-    if (index >= size()) detail::throw_or_trap<std::out_of_range>("xlawire::Repeated::at");
-    return index;
-  }
-
-  [[nodiscard]] size_type expected(size_type index) const noexcept {
-    detail::expect(index < size(), "an index past the end of a Repeated");
-    return index;
-  }
-  [[nodiscard]] size_type first_index() const noexcept {
-    detail::expect(!empty(), "front() of an empty Repeated");
-    return 0;
-  }
-  [[nodiscard]] size_type last_index() const noexcept {
-    detail::expect(!empty(), "back() or pop_back() of an empty Repeated");
-    return size() - 1;
-  }
   [[nodiscard]] size_type index_of(const T* position) const noexcept {
     return detail::index_of(position, elements(handle_), size());
   }

@@ -10,7 +10,6 @@
 #include <iosfwd>
 #include <iterator>
 #include <span>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 
@@ -70,26 +69,31 @@ class BasicString {
   [[nodiscard]] auto rend() const noexcept XLAWIRE_LIFETIMEBOUND {
     return std::reverse_iterator(begin());
   }
+  /// As in `std::string`, the terminator has an index.
   const char& operator[](size_type index) const noexcept XLAWIRE_LIFETIMEBOUND {
-    return data()[expected(index)];
+    return data()[detail::index_below(index, size() + 1)];
   }
   char& operator[](size_type index) noexcept XLAWIRE_LIFETIMEBOUND {
-    return data()[expected(index)];
+    return data()[detail::index_below(index, size() + 1)];
   }
   [[nodiscard]] const char& at(size_type index) const XLAWIRE_LIFETIMEBOUND {
-    return data()[below(index, size())];
+    return data()[detail::checked_index(index, size())];
   }
   [[nodiscard]] char& at(size_type index) XLAWIRE_LIFETIMEBOUND {
-    return data()[below(index, size())];
+    return data()[detail::checked_index(index, size())];
   }
   [[nodiscard]] const char& front() const noexcept XLAWIRE_LIFETIMEBOUND {
-    return data()[first_index()];
+    return data()[detail::first_index(size())];
   }
   [[nodiscard]] const char& back() const noexcept XLAWIRE_LIFETIMEBOUND {
-    return data()[last_index()];
+    return data()[detail::last_index(size())];
   }
-  [[nodiscard]] char& front() noexcept XLAWIRE_LIFETIMEBOUND { return data()[first_index()]; }
-  [[nodiscard]] char& back() noexcept XLAWIRE_LIFETIMEBOUND { return data()[last_index()]; }
+  [[nodiscard]] char& front() noexcept XLAWIRE_LIFETIMEBOUND {
+    return data()[detail::first_index(size())];
+  }
+  [[nodiscard]] char& back() noexcept XLAWIRE_LIFETIMEBOUND {
+    return data()[detail::last_index(size())];
+  }
 
   [[nodiscard]] View view() const noexcept XLAWIRE_LIFETIMEBOUND { return {data(), size()}; }
   operator View() const noexcept XLAWIRE_LIFETIMEBOUND { return view(); }
@@ -118,9 +122,9 @@ class BasicString {
   }
 
   void clear() noexcept { shrink(0); }
-  void pop_back() noexcept { shrink(last_index()); }
+  void pop_back() noexcept { shrink(detail::last_index(size())); }
   BasicString& erase(size_type position = 0, size_type count = npos) {
-    const size_type rest = size() - below(position, size() + 1);
+    const size_type rest = size() - detail::checked_index(position, size() + 1);
     const View tail(data() + position + std::min(count, rest), end());
     std::copy(tail.begin(), tail.end(), data() + position);
     shrink(position + tail.size());
@@ -279,25 +283,6 @@ class BasicString {
     return kHasHeap ? &terminator : "";
   }
 
-  // `std::string_view::at` would do, but the library function that it throws with needs a heap.
-  static size_type below(size_type index, size_type bound) {
-    if (index >= bound) detail::throw_or_trap<std::out_of_range>("xlawire::String");
-    return index;
-  }
-
-  // As in `std::string`, the terminator has an index.
-  [[nodiscard]] size_type expected(size_type index) const noexcept {
-    detail::expect(index <= size(), "an index past the end of a string");
-    return index;
-  }
-  [[nodiscard]] size_type first_index() const noexcept {
-    detail::expect(!empty(), "front() of an empty string");
-    return 0;
-  }
-  [[nodiscard]] size_type last_index() const noexcept {
-    detail::expect(!empty(), "back() or pop_back() of an empty string");
-    return size() - 1;
-  }
   [[nodiscard]] size_type index_of(const char* position) const noexcept {
     return detail::index_of(position, data(), size());
   }
@@ -376,8 +361,6 @@ class UnknownFields {
   friend bool operator==(const UnknownFields&, const UnknownFields&) = default;
 
  private:
-  friend class detail::Merger;
-
   Bytes bytes_;
 };
 

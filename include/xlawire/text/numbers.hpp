@@ -19,32 +19,6 @@ namespace xlawire::inline XLAWIRE_ABI::detail {
 
 inline constexpr std::size_t kMaxNumberSize = 32;
 
-/// Calls `visit` with a zero of the C++ type that holds a number of this type.
-template <class Visit>
-XLAWIRE_INLINE auto with_number_type(FieldType type, Visit visit) {
-  switch (type) {
-    using enum FieldType;
-    case kBool:
-      return visit(false);
-    case kInt32:
-    case kSint32:
-    case kSfixed32:
-      return visit(std::int32_t{});
-    case kUint32:
-    case kFixed32:
-      return visit(std::uint32_t{});
-    case kUint64:
-    case kFixed64:
-      return visit(std::uint64_t{});
-    case kFloat:
-      return visit(0.0F);
-    case kDouble:
-      return visit(0.0);
-    default:
-      return visit(std::int64_t{});
-  }
-}
-
 /// Needs an integer or a normal float.
 XLAWIRE_INLINE void put_with_to_chars(ChunkWriter& out, auto value) {
   out.put_with(kMaxNumberSize,

@@ -11,7 +11,8 @@
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
 
-/// Enums count as `kInt32`. The functions below rely on the order.
+/// Enums count as `kInt32`. The functions below rely on the order. A new type of number goes in
+/// each of them, and in `type_of`, which maps a member's C++ type to it.
 enum class FieldType : std::uint8_t {
   kBool,
   kInt32,
@@ -49,6 +50,32 @@ constexpr WireType wire_type_of(FieldType type) noexcept {
 /// The bytes that a number takes in memory.
 constexpr std::size_t width_of(FieldType type) noexcept {
   return kWidths[static_cast<std::size_t>(type)];
+}
+
+/// Calls `visit` with a zero of the C++ type that holds a number of this type.
+template <class Visit>
+XLAWIRE_INLINE auto with_number_type(FieldType type, Visit visit) {
+  switch (type) {
+    using enum FieldType;
+    case kBool:
+      return visit(false);
+    case kInt32:
+    case kSint32:
+    case kSfixed32:
+      return visit(std::int32_t{});
+    case kUint32:
+    case kFixed32:
+      return visit(std::uint32_t{});
+    case kUint64:
+    case kFixed64:
+      return visit(std::uint64_t{});
+    case kFloat:
+      return visit(0.0F);
+    case kDouble:
+      return visit(0.0);
+    default:
+      return visit(std::int64_t{});
+  }
 }
 
 /// Stores the number that a value read from the wire stands for.

@@ -6,13 +6,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <span>
 #include <type_traits>
 #include <utility>
 
 #include "xlawire/base/short_runs.hpp"
 #include "xlawire/codec/memo.hpp"
-#include "xlawire/schema/table.hpp"
+#include "xlawire/schema/values.hpp"
 #include "xlawire/storage/heap/arena.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail {
@@ -23,14 +22,14 @@ inline constexpr std::size_t kBytesBelowRoot = 240;
 inline constexpr std::size_t kBytesBelowElement = 512;
 inline constexpr std::size_t kLeadsBelowBox = 7 * kWithPrefix;
 
-/// Makes a message's handles the owners of the arena that its nodes are in.
-inline void adopt_members(Arena& arena, const Table& table, Byte* message) noexcept {
-  for_each_set_field<true>(table, message, [&](const Entry& field) XLAWIRE_INLINE_LAMBDA {
-    if (Handle* handle = field.handle_in(message)) arena.adopt(*handle);
-    return true;
-  });
-  arena.adopt(handle_at(message + table.unknown_offset));
-}
+class Cloner;
+
+/// All that a copy must know of a struct. So the code for boxes and arrays is compiled once, and
+/// serves types that are chosen at run time too.
+struct StructCopier {
+  std::uint16_t size;
+  bool (*copy)(Cloner& cloner, Byte* to, const Byte* from) noexcept;
+};
 
 /// A struct is first copied byte by byte, so that its handles point at the source's nodes. Each
 /// function here takes such a copy, and gives it nodes of its own. After a failure some handles
@@ -38,6 +37,26 @@ inline void adopt_members(Arena& arena, const Table& table, Byte* message) noexc
 class Cloner {
  public:
   explicit Cloner(Arena& arena) noexcept : arena_(arena) {}
+
+  /// For a message or a map's entry. Straight code for each type is twice as fast as a loop over
+  /// its table.
+  template <class T>
+  static bool construct(Cloner& cloner, Byte* to, const Byte* from) noexcept {
+    copy_struct<sizeof(T)>(to, from);
+    T& copy = *reinterpret_cast<T*>(to);
+    if constexpr (requires {
+                    copy.second;
+                    requires !Message<T>;
+                  }) {
+      return cloner.value(const_cast<std::remove_const_t<decltype(copy.first)>&>(copy.first)) &&
+             cloner.value(copy.second);
+    } else {
+      return cloner.value(copy);
+    }
+  }
+
+  template <class T>
+  static constexpr StructCopier kCopier{sizeof(T), construct<T>};
 
   /// For a value of any type that a field can have.
   template <class T>
@@ -54,74 +73,45 @@ class Cloner {
   }
 
   /// For a box or a map's entry.
-  template <class T>
-  bool single(Handle& handle, std::uintptr_t flags) noexcept {
+  XLAWIRE_INLINE bool single(const StructCopier& type, Handle& handle,
+                             std::uintptr_t flags) noexcept {
     const Byte* from = handle.data();
-    Byte* to = arena_.allocate(size_of(from), sizeof(T), kHeaderOnly);
+    Byte* to = arena_.allocate(size_of(from), type.size, kHeaderOnly);
     if (to == nullptr) return false;
     handle = Handle(to, flags);
-    return construct<T>(to, from);
+    return type.copy(*this, to, from);
   }
 
   template <class T>
-  XLAWIRE_INLINE bool construct(Byte* to, const Byte* from) noexcept {
-    copy_struct<sizeof(T)>(to, from);
-    T& copy = *reinterpret_cast<T*>(to);
-    if constexpr (requires {
-                    copy.second;
-                    requires !Message<T>;
-                  }) {
-      return value(const_cast<std::remove_const_t<decltype(copy.first)>&>(copy.first)) &&
-             value(copy.second);
-    } else {
-      return value(copy);
-    }
+  XLAWIRE_INLINE bool node(Handle& handle, Box<T>* /*type*/) noexcept {
+    return box(kCopier<T>, handle);
   }
 
   template <class T>
-  XLAWIRE_NOINLINE bool node(Handle& handle, Box<T>* /*type*/) noexcept {
-    const Byte* source = handle.data();
-    if (source == nullptr) return true;
-    const bool is_shared = handle.has(Handle::kShared);
-    if (const Byte* const* known = is_shared ? shared_.find(Handle(source)) : nullptr) {
-      handle = Handle(*known, Handle::kShared);
-      return true;
-    }
-    const std::uintptr_t flags = is_shared ? Handle::kShared : arena_.box_flags();
-    if (arena_.failure() != ErrorCode::kNone || !single<T>(handle, flags)) return false;
-    if (is_shared) shared_.insert(Handle(source), handle.data());
-    return true;
-  }
-
-  template <class T>
-  XLAWIRE_NOINLINE bool node(Handle& handle, Repeated<T>* /*type*/) noexcept {
+  XLAWIRE_INLINE bool node(Handle& handle, Repeated<T>* /*type*/) noexcept {
     if constexpr (std::is_scalar_v<T>) {
-      return bytes<kHeaderOnly>(handle, handle.size() * sizeof(T));
+      return numbers<sizeof(T)>(handle);
     } else {
-      return elements<T>(handle,
-                         [&](Byte* to, const Byte* from) { return construct<T>(to, from); });
+      return array(kCopier<T>, handle);
     }
   }
 
   template <class Key, class Value>
-  XLAWIRE_NOINLINE bool node(Handle& handle, Map<Key, Value>* /*type*/) noexcept {
-    return elements<Handle>(handle, [&](Byte* to, const Byte* from) {
-      return single<std::pair<const Key, Value>>(handle_at(to) = handle_at(from), 0);
-    });
+  XLAWIRE_INLINE bool node(Handle& handle, Map<Key, Value>* /*type*/) noexcept {
+    return map(kCopier<std::pair<const Key, Value>>, handle);
   }
 
   template <class T>
-  XLAWIRE_NOINLINE bool node(Handle& handle, T* /*type*/) noexcept {
+  XLAWIRE_INLINE bool node(Handle& handle, T* /*type*/) noexcept {
     static_assert(
         std::same_as<T, String> || std::same_as<T, Bytes> || std::same_as<T, UnknownFields>,
         "xlawire: a container holds only numbers, String, Bytes and listed messages");
-    const std::size_t size = handle.size();
-    return bytes<kWithPrefix>(handle, size == 0 ? 0 : size + 1);
+    return text(handle);
   }
 
  private:
   template <class M, class... Fields>
-  XLAWIRE_NOINLINE bool members(M& copy, TypeList<Fields...> /*fields*/) noexcept {
+  XLAWIRE_INLINE bool members(M& copy, TypeList<Fields...> /*fields*/) noexcept {
     check_recursion<M>();
     bool done = value(copy.unknown_fields);
     (void)std::array<bool, sizeof...(Fields)>{
@@ -138,18 +128,59 @@ class Cloner {
     }
   }
 
+  /// Boxes that share a struct in the source share one in the copy.
+  XLAWIRE_NOINLINE bool box(const StructCopier& type, Handle& handle) noexcept {
+    if (!handle.has_node()) return true;
+    const Byte* const* known =
+        handle.has(Handle::kShared) ? shared_.find(Handle(handle.data())) : nullptr;
+    if (known == nullptr) return new_box(type, handle);
+    handle = Handle(*known, Handle::kShared);
+    return true;
+  }
+
+  XLAWIRE_NOINLINE bool new_box(const StructCopier& type, Handle& handle) noexcept {
+    const Byte* source = handle.data();
+    const bool is_shared = handle.has(Handle::kShared);
+    const std::uintptr_t flags = is_shared ? Handle::kShared : arena_.box_flags();
+    if (arena_.failure() != ErrorCode::kNone || !single(type, handle, flags)) return false;
+    if (is_shared) shared_.insert(Handle(source), handle.data());
+    return true;
+  }
+
+  XLAWIRE_NOINLINE bool array(const StructCopier& element, Handle& handle) noexcept {
+    return elements(handle, element.size, [this, copy = element.copy](Byte* to, const Byte* from) {
+      return copy(*this, to, from);
+    });
+  }
+
+  XLAWIRE_NOINLINE bool map(const StructCopier& entry, Handle& handle) noexcept {
+    return elements(handle, sizeof(Handle), [&](Byte* to, const Byte* from) {
+      return single(entry, handle_at(to) = handle_at(from), 0);
+    });
+  }
+
+  template <std::size_t Width>
+  XLAWIRE_NOINLINE bool numbers(Handle& handle) noexcept {
+    return bytes<kHeaderOnly>(handle, handle.size() * Width);
+  }
+
+  XLAWIRE_NOINLINE bool text(Handle& handle) noexcept {
+    const std::size_t size = handle.size();
+    return bytes<kWithPrefix>(handle, size == 0 ? 0 : size + 1);
+  }
+
   /// One element at a time, while it is in the cache.
-  template <class T, class Copy>
-  XLAWIRE_INLINE bool elements(Handle& handle, Copy copy) noexcept {
+  template <class Copy>
+  XLAWIRE_INLINE bool elements(Handle& handle, std::size_t size, Copy copy) noexcept {
     const std::size_t count = handle.size();
     const Byte* from = std::exchange(handle, Handle()).data();
     if (count == 0) return true;
-    Byte* to = arena_.allocate(count, count * sizeof(T), kWithPrefix);
+    Byte* to = arena_.allocate(count, count * size, kWithPrefix);
     if (to == nullptr) return false;
     set_prefix(to, 0);
     handle = Handle(to);
     const std::size_t loans = arena_.loan_count();
-    for (std::size_t offset = 0; offset != count * sizeof(T); offset += sizeof(T)) {
+    for (std::size_t offset = 0; offset != count * size; offset += size) {
       if (!copy(to + offset, from + offset)) return false;
     }
     arena_.note_loans(handle, loans);
@@ -189,70 +220,89 @@ class Cloner {
   Memo<const Byte*> shared_;
 };
 
-/// Copies messages to memory that holds none yet, using at most `limit` bytes for their nodes.
-/// After a failure that memory is all zeros.
-template <Message M>
-bool clone_messages(M* to, const std::span<const M>& from, Memory memory,
-                    std::size_t limit = kSizeMax, std::size_t* footprint = nullptr) noexcept {
+/// The operation whose tables lead to each struct's copier. Merging and reflection use them.
+struct Copying {
+  using Extra = StructCopier;
+
+  template <class M>
+  static consteval Extra extra() {
+    return Cloner::kCopier<typename Described<M>::Struct>;
+  }
+};
+
+// The functions below are not inlined: a `Cloner` takes kilobytes of stack, which must stay out of
+// the frames of a recursive merge. A `limit` is on the bytes of the new nodes.
+
+/// Copies `count` messages to memory that holds none yet, and is all zeros after a failure. Needs a
+/// table for `Copying`.
+XLAWIRE_NOINLINE inline bool copy_messages(const Table& table, Byte* to, const Byte* from,
+                                           std::size_t count, Memory memory,
+                                           std::size_t limit = kSizeMax,
+                                           std::size_t* footprint = nullptr) noexcept {
   Arena arena(memory, limit, kBytesBelowRoot);
   Cloner cloner(arena);
-  auto* const first = reinterpret_cast<Byte*>(to);
-  for (std::size_t i = 0; i < from.size(); ++i) {
-    if (!cloner.construct<M>(first + i * sizeof(M), reinterpret_cast<const Byte*>(&from[i]))) {
-      std::memset(first, 0, (i + 1) * sizeof(M));
+  for (std::size_t offset = 0; offset != count * table.size; offset += table.size) {
+    if (!extra_of<Copying>(table).copy(cloner, to + offset, from + offset)) {
+      std::memset(to, 0, offset + table.size);
       return false;
     }
   }
-  const bool has_nodes = !memory.is_heap() || arena.footprint() != 0;
-  for (std::size_t i = 0; has_nodes && i < from.size(); ++i)
-    adopt_members(arena, table_of<M>(), first + i * sizeof(M));
+  if (!memory.is_heap() || arena.footprint() != 0) {
+    for_each_handle(table, to, count, [&](Handle& handle) { arena.adopt(handle); });
+  }
   if (footprint != nullptr) *footprint = arena.footprint();
   return true;
 }
 
-/// Each function sets `to`, which must be empty, to the owner of a copy of `from`. A `Cloner` takes
-/// kilobytes of stack, which must stay out of the frames of a recursive merge.
+/// A shared node's size is that of its encoding, which hints at the size of what it holds.
+inline std::size_t expected_bytes(const StructCopier& type, Handle box) noexcept {
+  const bool knows_size = box.has(Handle::kShared) && box.has_node();
+  return type.size + (knows_size ? size_of(box.data()) + kLeadsBelowBox : kBytesBelowRoot);
+}
+
+/// Makes `to`, which must be empty, the owner of a copy of `from`.
+XLAWIRE_NOINLINE inline bool copy_box(const StructCopier& type, Handle& to, Handle from,
+                                      Memory memory, std::size_t limit = kSizeMax) noexcept {
+  Arena arena(memory, limit, expected_bytes(type, from));
+  if (from.has_node() && !Cloner(arena).single(type, from, arena.box_flags())) return false;
+  arena.adopt(to = from);
+  return true;
+}
+
+/// Gives a box its own copy of a shared struct.
+XLAWIRE_NOINLINE inline bool unshare_box(const StructCopier& type, Handle& box,
+                                         Memory memory) noexcept {
+  const bool is_counted = kHasHeap && origin_of(box.data()) == Origin::kArena;
+  if constexpr (kHasHeap) {
+    if (is_counted) memory = Memory::heap();
+  }
+  Arena arena(memory, kSizeMax, expected_bytes(type, box));
+  Handle copy = box;
+  if (!Cloner(arena).single(type, copy, arena.box_flags())) return false;
+  // References into the old struct must stay readable.
+  if (is_counted) arena.keep_alive(box.data());
+  box.replace(copy);
+  arena.adopt(box);
+  return true;
+}
+
+/// What the containers call.
 template <class T>
 struct Copier {
-  XLAWIRE_NOINLINE static bool box(Handle from, Handle& to, Memory memory,
-                                   std::size_t limit = kSizeMax) noexcept {
-    Arena arena(memory, limit, expected_bytes(from));
-    return (!from.has_node() || Cloner(arena).single<T>(from, arena.box_flags())) &&
-           finish(arena, from, to);
+  static bool box(Handle& to, Handle from) noexcept {
+    return copy_box(Cloner::kCopier<T>, to, from, Memory::heap());
+  }
+
+  static bool unshare(Handle& box, Memory memory) noexcept {
+    return unshare_box(Cloner::kCopier<T>, box, memory);
   }
 
   /// For a `Repeated` of messages or a `Map`, which `T` then is.
-  static bool array(Handle from, Handle& to) noexcept {
+  static bool array(Handle& to, Handle from) noexcept {
     Arena arena(Memory::heap(), kSizeMax,
                 from.size() * (sizeof(typename T::value_type) + kBytesBelowElement));
-    return Cloner(arena).node(from, static_cast<T*>(nullptr)) && finish(arena, from, to);
-  }
-
-  /// Gives a box its own copy of a shared struct.
-  XLAWIRE_NOINLINE static bool unshare(Handle& box, Memory memory) noexcept {
-    const Handle old = box;
-    const bool is_counted = kHasHeap && origin_of(old.data()) == Origin::kArena;
-    if constexpr (kHasHeap) {
-      if (is_counted) memory = Memory::heap();
-    }
-    Arena arena(memory, kSizeMax, expected_bytes(old));
-    Handle copy = old;
-    if (!Cloner(arena).single<T>(copy, arena.box_flags())) return false;
-    // References into the old struct must stay readable.
-    if (is_counted) arena.keep_alive(old.data());
-    old.release();
-    return finish(arena, copy, box);
-  }
-
- private:
-  /// A shared node's size is that of its encoding, which hints at the size of what it holds.
-  static std::size_t expected_bytes(Handle box) noexcept {
-    const bool knows_size = box.has(Handle::kShared) && box.has_node();
-    return sizeof(T) + (knows_size ? size_of(box.data()) + kLeadsBelowBox : kBytesBelowRoot);
-  }
-
-  static bool finish(Arena& arena, Handle copy, Handle& to) noexcept {
-    arena.adopt(to = copy);
+    if (!Cloner(arena).node(from, static_cast<T*>(nullptr))) return false;
+    arena.adopt(to = from);
     return true;
   }
 };

@@ -13,7 +13,7 @@
 // - `nested(at, tag, body)`: a sub-message, whose fields `body(at)` writes.
 // - `fail(code)`.
 //
-// A `OutWithShortcuts` has more. Throughout, `depth` is the number of levels still allowed below
+// An `OutWithShortcuts` has more. Throughout, `depth` is the number of levels still allowed below
 // the message at hand.
 #pragma once
 

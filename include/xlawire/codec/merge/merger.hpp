@@ -1,17 +1,14 @@
 // Merges a temporary message into a live one, by protobuf's rules.
 #pragma once
 
-#include <array>
 #include <cstddef>
-#include <cstdint>
 #include <cstring>
-#include <type_traits>
+#include <string_view>
 #include <utility>
 
-#include "xlawire/codec/copy/cloner.hpp"
-#include "xlawire/schema/table.hpp"
+#include "xlawire/codec/untyped/map.hpp"
 
-namespace xlawire::inline XLAWIRE_ABI::detail {
+namespace xlawire::inline XLAWIRE_ABI::detail::untyped {
 
 /// Moving a part is quick, but keeps the temporary's whole arena alive. So a part moves only if it
 /// is a good share of a large arena, and is copied otherwise: however many merges a message takes,
@@ -24,15 +21,17 @@ class Merger {
         most_to_copy_(footprint < kSmallArena ? kSizeMax : footprint / kLeastShare),
         always_moves_(!memory.is_heap()) {}
 
-  template <Message M>
-  bool merge(M& to, M& from) noexcept {
-    return [&]<class... Fields>(TypeList<Fields...> /*fields*/) {
-      bool done = to.unknown_fields.bytes_.append(memory_, from.unknown_fields.bytes_);
-      (void)std::array<bool, sizeof...(Fields)>{
-          (done = done && member<typename Fields::Stored, Fields::kCaseIndex>(
-                              to.*Fields::kMember, from.*Fields::kMember))...};
-      return done;
-    }(FieldsOf<M>());
+  XLAWIRE_NOINLINE bool merge(const Table& table, Byte* to, Byte* from) noexcept {
+    const auto merge_field = [&](const Entry& field) XLAWIRE_INLINE_LAMBDA {
+      if (values_of(table, field, from).count == 0) return true;
+      return member(member_type(table, field), select_member(table, field, to),
+                    from + field.offset);
+    };
+    if (!for_each_set_field<false>(table, from, merge_field)) return false;
+    const std::string_view unknown = unknown_fields_of(table, from);
+    return unknown.empty() || edit_text(to + table.unknown_offset, [&](Bytes& bytes) {
+             return bytes.append(memory_, unknown);
+           });
   }
 
  private:
@@ -40,14 +39,70 @@ class Merger {
   /// A part moves if it is more than one in so many bytes of the arena.
   static constexpr std::size_t kLeastShare = 8;
 
-  template <class Stored, std::uint8_t CaseIndex, class T>
-  bool member(T& to, T& from) noexcept {
-    if constexpr (CaseIndex != 0) {
-      return from.index() != CaseIndex || overwrite(to.template select<Stored>(CaseIndex),
-                                                    from.template select<Stored>(CaseIndex));
-    } else {
-      return merge(to, from);
+  /// For a field that is set in `from`.
+  XLAWIRE_INLINE bool member(const ValueType& type, Byte* to, Byte* from) noexcept {
+    if (!type.is_array) {
+      return type.storage == Storage::kBox ? box(type, to, from) : overwrite(type, to, from);
     }
+    const Handle source = handle_at(from);
+    const bool is_map = type.storage == Storage::kEntry;
+    const std::size_t bytes = source.size() * (is_map ? type.table->size : type.size);
+    if (handle_at(to).size() == 0 && should_move(bytes)) return move_over(type, to, from);
+    if (is_map) return entries(MapType(*type.table), handle_at(to), source);
+    return elements(type.element(), handle_at(to), source);
+  }
+
+  bool box(const ValueType& type, Byte* to, Byte* from) noexcept {
+    if (!handle_at(to)) return copy_or_move(type, to, from, 1);
+    const Handle source = handle_at(from);
+    if (!source.has_node()) return true;
+    Byte* target = mut_box(memory_, *type.table, handle_at(to));
+    const bool was_in_shared = std::exchange(in_shared_, in_shared_ || source.has(Handle::kShared));
+    const bool done = target != nullptr && merge(*type.table, target, source.data());
+    in_shared_ = was_in_shared;
+    return done;
+  }
+
+  bool elements(const ValueType& element, Handle& to, Handle from) noexcept {
+    const std::size_t count = from.size();
+    Byte* end = make_room(memory_, element, to, count);
+    if (end == nullptr) return false;
+    if (element.storage == Storage::kText) {
+      for (std::size_t offset = 0; offset != count * element.size; offset += element.size) {
+        if (!overwrite(element, append_default(memory_, element, to), from.data() + offset))
+          return false;
+      }
+      return true;
+    }
+    if (element.storage == Storage::kNumber) {
+      std::memcpy(end, from.data(), count * element.size);
+    } else if (!copy_or_move(element, end, from.data(), count)) {
+      return false;
+    }
+    set_size(to.data(), to.size() + count);
+    return true;
+  }
+
+  /// Each entry gets memory of its own, which is freed when its key comes again.
+  bool entries(const MapType& map, Handle& to, Handle from) noexcept {
+    Handle added;
+    bool done = true;
+    for (const Handle slot : slots_of(from)) {
+      Byte* value = map.mut(memory_, to, added, slot.data());
+      done = value != nullptr && overwrite(map.value_type(), value, map.value_in(slot));
+      if (!done) break;
+    }
+    return map.insert(memory_, to, added) && done;
+  }
+
+  /// For a number, a string, or a message that is a map's value.
+  XLAWIRE_INLINE bool overwrite(const ValueType& type, Byte* to, Byte* from) noexcept {
+    if (type.storage == Storage::kStruct) {
+      reset(type, to);
+      return copy_or_move(type, to, from, 1);
+    }
+    const bool moves = type.storage == Storage::kText && should_move(handle_at(from).size());
+    return moves ? move_over(type, to, from) : assign_scalar(memory_, type, to, from);
   }
 
   /// Each part is judged alone: a small one may outlive the large one beside it.
@@ -55,116 +110,23 @@ class Merger {
     return !in_shared_ && (always_moves_ || bytes > most_to_copy_);
   }
 
-  template <class T>
-  static bool move(T& to, T& from) noexcept {
-    to = std::move(from);
+  static bool move_over(const ValueType& type, Byte* to, Byte* from) noexcept {
+    destroy(type, to);
+    move_values(type, to, from, 1);
     return true;
   }
 
-  /// For a part whose size is not known: tries `copy(limit)`, which gives up at that many bytes.
-  template <class Copy, class Move>
-  bool copy_or_move(Copy copy, Move move_part) noexcept {
+  /// For a box or for structs, whose size is not known: the copy gives up where a move becomes
+  /// right.
+  bool copy_or_move(const ValueType& type, Byte* to, Byte* from, std::size_t count) const noexcept {
+    const auto copy = [&](std::size_t limit) {
+      if (type.storage == Storage::kStruct)
+        return copy_messages(*type.table, to, from, count, memory_, limit);
+      return copy_box(extra_of<Copying>(*type.table), handle_at(to), handle_at(from), memory_,
+                      limit);
+    };
     if (in_shared_) return copy(kSizeMax);
-    if (always_moves_ || !copy(most_to_copy_)) move_part();
-    return true;
-  }
-
-  template <class T>
-    requires std::is_scalar_v<T>
-  static bool merge(T& to, T from) noexcept {
-    // By bits, since -0.0 is not the default.
-    if (may_be_set(reinterpret_cast<const Byte*>(&from), {0, sizeof from})) to = from;
-    return true;
-  }
-  template <bool IsUtf8>
-  bool merge(BasicString<IsUtf8>& to, BasicString<IsUtf8>& from) noexcept {
-    return from.empty() || overwrite(to, from);
-  }
-  template <class T>
-  bool merge(Optional<T>& to, Optional<T>& from) noexcept {
-    return !from || overwrite(to.mut(), from.mut());
-  }
-
-  template <class T>
-  XLAWIRE_NOINLINE bool merge(Box<T>& to, Box<T>& from) noexcept {
-    if (!from) return true;
-    const Handle source = handle_at(&from);
-    if (!to) {
-      return copy_or_move(
-          [&](std::size_t limit) { return Copier<T>::box(source, handle_at(&to), memory_, limit); },
-          [&] { to = std::move(from); });
-    }
-    if (source.data() == nullptr) return true;
-    T* target = to.mut(memory_);
-    const bool was_in_shared = std::exchange(in_shared_, in_shared_ || source.has(Handle::kShared));
-    const bool done = target != nullptr &&
-                      merge(*target, in_shared_ ? const_cast<T&>(*from) : *from.mut(memory_));
-    in_shared_ = was_in_shared;
-    return done;
-  }
-
-  template <class T>
-  XLAWIRE_NOINLINE bool merge(Repeated<T>& to, Repeated<T>& from) noexcept {
-    const std::size_t count = from.size();
-    if (count == 0) return true;
-    if (to.empty() && should_move(count * sizeof(T))) return move(to, from);
-    if (!to.make_room(memory_, count)) return false;
-
-    const std::size_t size = to.size();
-    // Not by `data()`, which would make the temporary destroy each of its elements.
-    const std::span source(reinterpret_cast<const T*>(handle_at(&from).data()), count);
-    if constexpr (std::is_scalar_v<T>) {
-      std::memcpy(to.end(), source.data(), count * sizeof(T));
-    } else if constexpr (Message<T>) {
-      const bool done = copy_or_move(
-          [&](std::size_t limit) { return clone_messages(to.end(), source, memory_, limit); },
-          [&] {
-            for (T* slot = to.end(); T & element : from) ::new (slot++) T(std::move(element));
-          });
-      if (!done) return false;
-    } else {
-      for (T& element : from) {
-        if (!to.push_back(memory_, T()) || !overwrite(to.back(), element)) return false;
-      }
-    }
-    set_size(handle_at(&to).data(), size + count);
-    return true;
-  }
-
-  template <class Key, class Value>
-  XLAWIRE_NOINLINE bool merge(Map<Key, Value>& to, Map<Key, Value>& from) noexcept {
-    constexpr std::size_t kFewEntries = 8;
-    if (from.empty()) return true;
-    if (to.empty() && should_move(from.size() * sizeof(*from.begin()))) return move(to, from);
-    // Each entry gets memory of its own, which is freed when its key comes again. Many entries that
-    // would each shift the later ones are merged in one pass.
-    Map<Key, Value> batch;
-    for (auto& [key, value] : from) {
-      const auto next = to.lower_bound(key);
-      const bool in_place = from.size() <= kFewEntries || next == to.end() || next->first == key;
-      Value* target = (in_place ? to : batch).mut(memory_, key);
-      if (target == nullptr || !overwrite(*target, value)) return false;
-    }
-    return batch.empty() || to.absorb(memory_, std::move(batch));
-  }
-
-  template <class T>
-  bool overwrite(T& to, T& from) noexcept {
-    if constexpr (std::is_scalar_v<T>) {
-      to = from;
-    } else if constexpr (kIsBox<T>) {
-      // A oneof's box is never absent, though it may have just been selected.
-      return merge(to, from);
-    } else if constexpr (Message<T>) {
-      to = T{};
-      return copy_or_move(
-          [&](std::size_t limit) { return clone_messages<T>(&to, {&from, 1}, memory_, limit); },
-          [&] { to = std::move(from); });
-    } else if (should_move(from.size())) {
-      to = std::move(from);
-    } else {
-      return to.assign(memory_, from);
-    }
+    if (always_moves_ || !copy(most_to_copy_)) move_values(type, to, from, count);
     return true;
   }
 
@@ -175,4 +137,4 @@ class Merger {
   bool in_shared_ = false;
 };
 
-}  // namespace xlawire::inline XLAWIRE_ABI::detail
+}  // namespace xlawire::inline XLAWIRE_ABI::detail::untyped

@@ -3,129 +3,68 @@
 // decoded message in then equals decoding both in a row.
 #pragma once
 
-#include <array>
-#include <cstddef>
 #include <cstdint>
-#include <new>
-#include <type_traits>
-#include <utility>
 
+#include "xlawire/codec/untyped/edit.hpp"
 #include "xlawire/schema/field_walk.hpp"
 
-namespace xlawire::inline XLAWIRE_ABI::detail {
+namespace xlawire::inline XLAWIRE_ABI::detail::untyped {
 
-/// Keeps the oneofs and large strings that a merge clears until it has read its input, which may
-/// lie in one of them.
-class OldValues {
+/// The input may lie in a value that it overwrites, so those are destroyed only with this object.
+class Overwriter {
  public:
-  explicit OldValues(Memory memory) noexcept : memory_(memory) {}
-  OldValues(const OldValues&) = delete;
-  OldValues& operator=(const OldValues&) = delete;
-  ~OldValues() {
-    while (kHasHeap && last_ != nullptr) {
-      Link* link = std::exchange(last_, last_->previous);
-      link->destroy(link + 1);
-      own(reinterpret_cast<Byte*>(link)).release();
-    }
+  explicit Overwriter(Memory memory) noexcept : memory_(memory) {}
+  Overwriter(const Overwriter&) = delete;
+  Overwriter& operator=(const Overwriter&) = delete;
+  ~Overwriter() {
+    for (Old& old : old_values_) destroy(old.type, address_of(old.handle));
   }
 
-  [[nodiscard]] Memory memory() const noexcept { return memory_; }
-
-  /// Leaves the value empty. False if memory runs out.
-  template <class T>
-  bool take(T& value) noexcept {
-    Byte* node = allocate_growable(memory_, 1, sizeof(Link) + sizeof(T));
-    if (node == nullptr) return false;
-    last_ = ::new (node) Link{last_, [](void* old) { static_cast<T*>(old)->~T(); }};
-    ::new (last_ + 1) T(std::move(value));
+  /// Needs valid input; `first_tag` is as in `FieldWalk`. False if memory runs out.
+  bool clear(const Table& table, Byte* message, ByteSpan input,
+             std::uint32_t first_tag = 0) noexcept {
+    FieldWalk walk(table, input, FieldWalk::kAnyDepth, first_tag);
+    for (WalkedField field; walk.next(field);) {
+      if (field.role != Role::kValue) continue;
+      if (field.entry->label() != Label::kPlain && field.entry->label() != Label::kCase) {
+        walk.skip_more(field.tag);
+        continue;
+      }
+      const Entry* held = held_field(table, *field.entry, message);
+      if (held == nullptr) continue;
+      if (held != field.entry || !field.is_message()) {
+        if (!discard(table, *held, message)) return false;
+      } else if (Handle& box = handle_at(message + held->offset); box.has_node()) {
+        Byte* child = mut_box(memory_, table.child(*held), box);
+        if (child == nullptr || !clear(table.child(*held), child, field.payload())) return false;
+      }
+    }
     return true;
   }
 
  private:
-  /// Stands before each value.
-  struct Link {
-    Link* previous;
-    void (*destroy)(void* value);
+  struct Old {
+    ValueType type;
+    Handle handle;
   };
 
+  bool discard(const Table& table, const Entry& field, Byte* message) noexcept {
+    Handle* handle = field.handle_in(message);
+    if (kHasHeap && handle != nullptr && handle->has_node()) {
+      if (field.label() == Label::kPlain && !is_payload(handle->data())) {
+        // A string keeps its room for the new text. This changes only its first byte, which the
+        // walk has passed if the input starts there.
+        return assign_text(memory_, message + field.offset, {});
+      }
+      if (!old_values_.push_back(memory_, {member_type(table, field), {}})) return false;
+      old_values_.back().handle = handle->take();
+    }
+    clear_member(table, field, message);
+    return true;
+  }
+
   Memory memory_;
-  Link* last_ = nullptr;
+  Repeated<Old> old_values_;
 };
 
-/// Each returns false if memory runs out. `payload` is that of a sub-message.
-using ClearMember = bool (*)(Byte* member, ByteSpan payload, OldValues& old) noexcept;
-
-/// Needs valid input. If `first_tag` is not zero, it stands in for a tag before the input.
-template <Message M>
-bool clear_overwritten(M& message, ByteSpan input, OldValues& old,
-                       std::uint32_t first_tag = 0) noexcept;
-
-template <class T>
-bool clear_plain(Byte* member, [[maybe_unused]] ByteSpan payload,
-                 [[maybe_unused]] OldValues& old) noexcept {
-  T& value = *reinterpret_cast<T*>(member);
-  if constexpr (kIsBox<T>) {
-    if (handle_at(member).data() == nullptr) return true;
-    auto* child = value.mut(old.memory());
-    return child != nullptr && clear_overwritten(*child, payload, old);
-  } else if constexpr (std::is_scalar_v<T>) {
-    value = T{};
-  } else if (!value.empty() && is_payload(handle_at(member).data())) {
-    return old.take(value);
-  } else {
-    value.clear();
-  }
-  return true;
-}
-
-template <class AnyOneof, class Stored, std::uint8_t Index>
-bool clear_case(Byte* member, ByteSpan payload, OldValues& old) noexcept {
-  auto& oneof = *reinterpret_cast<AnyOneof*>(member);
-  if (oneof.index() == Index) return clear_plain<Stored>(member, payload, old);
-  if (kHasHeap && oneof.has_value()) return old.take(oneof);
-  oneof.reset();
-  return true;
-}
-
-template <class F>
-consteval ClearMember clearer_of() {
-  if constexpr (F::kLabel == Label::kPlain) {
-    return &clear_plain<typename F::Stored>;
-  } else if constexpr (F::kLabel == Label::kCase) {
-    return &clear_case<typename F::MemberType, typename F::Stored, F::kCaseIndex>;
-  } else {
-    return nullptr;
-  }
-}
-
-template <class... Fields>
-consteval std::array<ClearMember, sizeof...(Fields)> clearers_of(TypeList<Fields...> /*fields*/) {
-  return {clearer_of<Fields>()...};
-}
-
-XLAWIRE_NOINLINE inline bool clear_fields(const Table& table, const ClearMember* clearers,
-                                          Byte* message, ByteSpan input, OldValues& old,
-                                          std::uint32_t first_tag) noexcept {
-  FieldWalk walk(table, input, FieldWalk::kAnyDepth, first_tag);
-  for (WalkedField field; walk.next(field);) {
-    if (field.role != Role::kValue) continue;
-    const ClearMember clear = clearers[table.index_of(*field.entry)];
-    if (clear == nullptr) {
-      walk.skip_more(field.tag);
-    } else if (!clear(message + field.entry->offset,
-                      field.is_message() ? field.payload() : ByteSpan(), old)) {
-      return false;
-    }
-  }
-  return true;
-}
-
-template <Message M>
-bool clear_overwritten(M& message, ByteSpan input, OldValues& old,
-                       std::uint32_t first_tag) noexcept {
-  static constexpr auto kClearers = clearers_of(FieldsOf<M>());
-  return clear_fields(table_of<M>(), kClearers.data(), reinterpret_cast<Byte*>(&message), input,
-                      old, first_tag);
-}
-
-}  // namespace xlawire::inline XLAWIRE_ABI::detail
+}  // namespace xlawire::inline XLAWIRE_ABI::detail::untyped

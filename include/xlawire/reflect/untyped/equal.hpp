@@ -1,15 +1,12 @@
 // `==` by a table. It visits only the fields that are set in one of the two messages.
 #pragma once
 
-#include <algorithm>
-#include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <string_view>
 #include <type_traits>
 
 #include "xlawire/codec/memo.hpp"
-#include "xlawire/reflect/untyped/scalars.hpp"
+#include "xlawire/schema/values.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail::untyped {
 
@@ -20,33 +17,11 @@ class Comparer {
     if (a == nullptr || b == nullptr) return is_default(table, a != nullptr ? a : b);
     const auto compare = [&](const Entry& field)
                              XLAWIRE_INLINE_LAMBDA { return members(table, field, a, b); };
-    return unknown_fields(table, a) == unknown_fields(table, b) &&
-           for_each_set_in_either(table, a, b, compare);
+    return unknown_fields_of(table, a) == unknown_fields_of(table, b) &&
+           for_each_set_field<true>(table, a, compare, b);
   }
 
  private:
-  template <std::derived_from<Table> T, class Visit>
-  XLAWIRE_INLINE static bool for_each_set_in_either(const T& table, const Byte* a, const Byte* b,
-                                                    Visit visit) noexcept {
-    if constexpr (kSmallCode) {
-      return std::ranges::all_of(table.fields(), visit);
-    } else {
-      constexpr std::size_t kFieldsPerMask = 64;
-      for (std::size_t i = 0; i * kFieldsPerMask < table.count; ++i) {
-        const Entry* last = table.entries + (table.count - 1 - i * kFieldsPerMask);
-        const std::uint64_t mask = table.set_fields[i](a) | table.set_fields[i](b);
-        if (!for_each_bit<true>(last, mask, visit)) return false;
-      }
-      return true;
-    }
-  }
-
-  XLAWIRE_INLINE static std::string_view unknown_fields(const Table& table,
-                                                        const Byte* message) noexcept {
-    if (!table.keeps_unknown_fields()) return {};
-    return scalar_at<std::string_view>(message + table.unknown_offset);
-  }
-
   /// Floats compare as numbers, so a field may be set to -0.0.
   static bool is_default(const Table& table, const Byte* message) noexcept {
     const auto has_default = [&](const Entry& field) {
@@ -55,7 +30,7 @@ class Comparer {
              (field.label() == Label::kPlain && is_number(field.type()) &&
               scalars(field.type(), values.first, kZeros<sizeof(std::uint64_t)>.data(), 1));
     };
-    return message == nullptr || (unknown_fields(table, message).empty() &&
+    return message == nullptr || (unknown_fields_of(table, message).empty() &&
                                   for_each_set_field<true>(table, message, has_default));
   }
 
@@ -89,7 +64,7 @@ class Comparer {
 
   XLAWIRE_INLINE static bool scalars(FieldType type, const Byte* a, const Byte* b,
                                      std::size_t count) noexcept {
-    return with_scalar_type(type, [&]<class T>(Type<T> /*type*/) XLAWIRE_INLINE_LAMBDA {
+    return with_scalar_type(type, [&]<class T>(T /*zero*/) XLAWIRE_INLINE_LAMBDA {
       constexpr std::size_t kSize = std::is_class_v<T> ? sizeof(Handle) : sizeof(T);
       for (std::size_t offset = 0; offset != count * kSize; offset += kSize) {
         if (scalar_at<T>(a + offset) != scalar_at<T>(b + offset)) return false;

@@ -10,9 +10,10 @@
 #include <string_view>
 #include <variant>
 
+#include "xlawire/codec/untyped/map.hpp"
 #include "xlawire/reflect/field_value.hpp"
 #include "xlawire/reflect/path.hpp"
-#include "xlawire/reflect/untyped/map.hpp"
+#include "xlawire/reflect/untyped/owned.hpp"
 #include "xlawire/wire/utf8.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail::untyped {
@@ -30,7 +31,7 @@ inline const FieldSchema& key_field(const FieldSchema& map) noexcept {
   return map.child->fields[0];
 }
 /// The field that describes one value of `field`.
-inline const FieldSchema& value_field(const FieldSchema& field) noexcept {
+inline const FieldSchema& value_field(const FieldSchema& field XLAWIRE_LIFETIMEBOUND) noexcept {
   return field.is_map() ? field.child->fields[1] : field;
 }
 
@@ -58,8 +59,8 @@ inline FieldValue read_value(const FieldRef& part) noexcept {
   if (!field.enum_values.empty()) {
     return EnumValue{load<std::int32_t>(value), enum_name_at(field, value)};
   }
-  return with_scalar_type(
-      field.type(), [&]<class T>(Type<T> /*type*/) { return FieldValue(scalar_at<T>(value)); });
+  return with_scalar_type(field.type(),
+                          [&]<class T>(T /*zero*/) { return FieldValue(scalar_at<T>(value)); });
 }
 
 /// As a key or index is written in a path.
@@ -84,9 +85,9 @@ inline ReflectResult<Owned> copy_message(const Schema& type, MessageRef message)
                          {"expected ", type.full_name(), ", found ", message.schema().full_name()});
   }
   Owned box(box_type(*type.table));
-  Byte* copy = allocated(mut_box(*type.table, handle_at(box.data())));
+  Byte* copy = allocated(box.try_mut());
   or_throw(message.data() == nullptr ||
-           copy_values(struct_type(*type.table), copy, message.data(), 1));
+           copy_messages(*type.table, copy, message.data(), 1, Memory::heap()));
   return box;
 }
 
@@ -98,7 +99,7 @@ ReflectResult<Owned> copy_scalar(const FieldSchema& field, const ReflectResult<T
       return reflect_error(ReflectErrorCode::kOutOfRange, {describe(ErrorCode::kInvalidUtf8)});
     }
     Owned copy(kTextType);
-    or_throw(assign_text(copy.data(), *value));
+    or_throw(assign_text(Memory::heap(), copy.data(), *value));
     return copy;
   } else {
     Owned copy({Storage::kNumber, false, sizeof(T), nullptr});
@@ -117,8 +118,8 @@ inline ReflectResult<Owned> stage(const FieldSchema& field, const FieldSchema& k
           [&](MessageRef message) { return copy_message(*kind.child, message); });
     }
     if (!kind.enum_values.empty()) return copy_scalar(kind, value.as_enum(kind.enum_values));
-    return with_scalar_type(
-        kind.type(), [&]<class T>(Type<T> /*type*/) { return copy_scalar(kind, value.as<T>()); });
+    return with_scalar_type(kind.type(),
+                            [&]<class T>(T /*zero*/) { return copy_scalar(kind, value.as<T>()); });
   }();
   if (staged) return staged;
   const bool is_key = field.is_map() && &kind == &key_field(field);
@@ -168,7 +169,7 @@ class FieldEditor {
     }
     // A oneof gives up its old case only once the new message has its memory.
     Owned box(stored_type());
-    allocated(mut_box(*field_.child->table, handle_at(box.data())));
+    allocated(box.try_mut());
     Byte* place = select_member(table_, field_.entry, message_.data());
     put(place, box);
     return place;
@@ -186,12 +187,14 @@ class FieldEditor {
     }
     const ReflectResult<Owned> key = stage_key(field_, subscript);
     if (!key) return key.error();
-    const std::size_t sorted = array().size();
-    Byte* value = allocated(map_type().mut(array(), sorted, key->data()));
-    map_type().restore_order(array(), sorted);
+    Handle added;
+    Byte* value = map_type().mut(Memory::heap(), array(), added, key->data());
+    or_throw(map_type().insert(Memory::heap(), array(), added) && value != nullptr);
     return value;
   }
-  [[nodiscard]] Byte* append() const { return allocated(append_default(stored_type(), array())); }
+  [[nodiscard]] Byte* append() const {
+    return allocated(append_default(Memory::heap(), stored_type(), array()));
+  }
 
   /// Moves a value from `stage_value` over the one in a place.
   void put(Byte* place, Owned& staged) const noexcept {
@@ -204,16 +207,16 @@ class FieldEditor {
   /// The same for a value that goes to several places.
   void put_copy(Byte* place, const Owned& staged) const {
     const ValueType type = place_type();
-    if (type.table == nullptr) return or_throw(assign_scalar(type, place, staged.data()));
-    Owned copy(box_type(*type.table));
-    or_throw(copy_values(box_type(*type.table), copy.data(), staged.data(), 1));
+    if (type.table == nullptr)
+      return or_throw(assign_scalar(Memory::heap(), type, place, staged.data()));
+    Owned copy = staged.copy();
     put(place, copy);
   }
   /// The message in a place, with a struct of its own.
   [[nodiscard]] MutableRef enter(Byte* place) const {
     const Schema& child = *value_field(field_).child;
     if (place_type().storage == Storage::kStruct) return {child, place};
-    return {child, allocated(mut_box(*child.table, handle_at(place)))};
+    return {child, allocated(mut_box(Memory::heap(), *child.table, handle_at(place)))};
   }
 
   void clear() const noexcept { clear_member(table_, field_.entry, message_.data()); }

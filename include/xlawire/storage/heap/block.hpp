@@ -171,7 +171,8 @@ inline Block* release_blocks(Block* first) noexcept {
   return kept_alive;
 }
 
-/// The arena that holds a node of `Origin::kArena`.
+/// The arena that holds a node of `Origin::kArena`. The node's header has the low bits of its
+/// block's address, which is enough, since the block starts less than `kBlockReach` before it.
 inline Block* arena_of(Byte* data) noexcept {
   const std::uint64_t address = reinterpret_cast<std::uintptr_t>(data);
   const auto offset = (address - (header_of(data) & kBlockMask)) & kBlockMask;
@@ -182,6 +183,7 @@ inline void retain_arena(Block* arena) noexcept {
   __atomic_fetch_add(&arena->owners, 1, __ATOMIC_RELAXED);
 }
 
+/// The last owner frees the blocks, and gives up the arena's own count on `kept_alive`.
 XLAWIRE_NOINLINE inline void release_arena(Block* arena) noexcept {
   // A sole owner races with nobody, and saves the locked instruction.
   while (arena != nullptr && (__atomic_load_n(&arena->owners, __ATOMIC_ACQUIRE) == 1 ||

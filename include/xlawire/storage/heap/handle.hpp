@@ -103,6 +103,7 @@ class Handle {
  private:
   static constexpr std::uintptr_t kFlags = kOwner | kShared | kUnshared;
 
+  /// Takes a count on the node's arena, or ends its loan. A node in a `Buffer` needs no owner.
   XLAWIRE_NOINLINE void become_owner() noexcept {
     if (origin_of(data()) == Origin::kArena) {
       retain_arena(arena_of(data()));
@@ -151,7 +152,5 @@ XLAWIRE_INLINE const Handle& handle_at(const void* container) noexcept {
 /// Deep copies of messages, which need their field lists. The codec defines it.
 template <class M>
 struct Copier;
-/// The codec's merger, which the containers trust with their private edits.
-class Merger;
 
 }  // namespace xlawire::inline XLAWIRE_ABI::detail

@@ -1,7 +1,8 @@
 // Destroys and moves the values in a struct whose C++ type is not known.
 //
 // The containers' code is compiled for each message type, which takes minutes for all of XLA's. The
-// files of this folder do the same work by a type's table, so a program compiles them once.
+// files of this folder do the same work by a type's table, so that merging and reflection are
+// compiled once. The tables are those for `Copying`.
 #pragma once
 
 #include <cstddef>
@@ -55,37 +56,17 @@ XLAWIRE_INLINE ValueType member_type(const Table& table, const Entry& field) noe
 
 inline Byte* address_of(Handle& handle) noexcept { return reinterpret_cast<Byte*>(&handle); }
 
-/// Calls `visit(type, member)` on each member that may hold a node, until it returns false.
-template <class Visit>
-XLAWIRE_INLINE bool for_each_holder(const Table& table, Byte* message, Visit visit) noexcept {
-  const auto visit_field = [&](const Entry& field) XLAWIRE_INLINE_LAMBDA {
-    return field.handle_in(message) == nullptr ||
-           visit(member_type(table, field), message + field.offset);
-  };
-  if (!for_each_set_field<false>(table, message, visit_field)) return false;
-  if (!table.keeps_unknown_fields() || !handle_at(message + table.unknown_offset)) return true;
-  return visit(kTextType, message + table.unknown_offset);
-}
-
-/// Calls `visit(handle)` on a value that is a handle, or on the handles in a struct.
-template <class Visit>
-void for_each_handle(const ValueType& type, Byte* value, Visit visit) noexcept {
-  if (type.is_handle()) return visit(handle_at(value));
-  if (type.storage == Storage::kNumber) return;
-  for_each_holder(*type.table, value, [&](const ValueType& inner, Byte* member) {
-    for_each_handle(inner, member, visit);
-    return true;
-  });
-}
-
 /// As the value's destructor.
 inline void destroy(const ValueType& type, Byte* value) noexcept {
+  if (!kHasHeap || (!type.is_array && type.storage == Storage::kNumber)) return;
   if (!type.is_handle()) {
-    if (type.storage == Storage::kNumber) return;
-    for_each_holder(*type.table, value, [](const ValueType& inner, Byte* member) {
-      destroy(inner, member);
+    const Table& table = *type.table;
+    for_each_set_field<true>(table, value, [&](const Entry& field) {
+      if (field.handle_in(value) != nullptr)
+        destroy(member_type(table, field), value + field.offset);
       return true;
     });
+    if (table.keeps_unknown_fields()) handle_at(value + table.unknown_offset).release();
     return;
   }
   const Handle handle = handle_at(value);
@@ -107,12 +88,22 @@ inline void reset(const ValueType& type, Byte* value) noexcept {
   std::memset(value, 0, type.bytes());
 }
 
+/// Makes the handles in `count` values owners, as a container's move does. The values can then go
+/// anywhere as bytes.
+inline void make_owners(const ValueType& type, Byte* values, std::size_t count) noexcept {
+  const auto make_owner = [](Handle& handle) { handle = handle.take(); };
+  if (!kHasHeap) return;
+  if (type.is_handle()) {
+    for (std::size_t i = 0; i != count; ++i) make_owner(handle_at(values + i * sizeof(Handle)));
+  } else if (type.storage == Storage::kStruct) {
+    for_each_handle(*type.table, values, count, make_owner);
+  }
+}
+
 /// Moves `count` values to memory that holds none, and leaves default ones.
 inline void move_values(const ValueType& type, Byte* to, Byte* from, std::size_t count) noexcept {
   const std::size_t bytes = count * type.bytes();
-  for (std::size_t offset = 0; offset != bytes; offset += type.bytes()) {
-    for_each_handle(type, from + offset, [](Handle& handle) { handle = handle.take(); });
-  }
+  make_owners(type, from, count);
   std::memcpy(to, from, bytes);
   std::memset(from, 0, bytes);
 }

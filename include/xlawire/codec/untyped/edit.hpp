@@ -3,57 +3,36 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
-#include <cstdint>
 #include <cstring>
 #include <string_view>
 #include <utility>
 
-#include "xlawire/reflect/untyped/copy.hpp"
-#include "xlawire/reflect/untyped/scalars.hpp"
+#include "xlawire/codec/copy/cloner.hpp"
+#include "xlawire/codec/untyped/value_type.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::detail::untyped {
 
 /// A node with a default struct.
-inline Byte* new_struct(const Table& table) noexcept {
-  Byte* node = allocate_growable(Memory::heap(), 1, table.size);
+inline Byte* new_struct(Memory memory, const Table& table) noexcept {
+  Byte* node = allocate_growable(memory, 1, table.size);
   if (node != nullptr) std::memset(node, 0, table.size);
   return node;
 }
 
 /// As `Box::mut`.
-inline Byte* mut_box(const Table& table, Handle& box) noexcept {
+inline Byte* mut_box(Memory memory, const Table& table, Handle& box) noexcept {
   if (!box.has_node()) {
-    Byte* node = new_struct(table);
+    Byte* node = new_struct(memory, table);
     if (node != nullptr) box = own(node, Handle::kUnshared);
     return node;
   }
-  if (box.has(Handle::kShared) && !unshare(table, box)) return nullptr;
+  if (box.has(Handle::kShared) && !unshare_box(extra_of<Copying>(table), box, memory))
+    return nullptr;
   // A box in a `Buffer` may lack the flag, which has it destroy what the edit puts in the struct.
-  if (!box.has(Handle::kUnshared)) box.set(Handle::kUnshared);
+  if (kHasHeap && !box.has(Handle::kUnshared)) box.set(Handle::kUnshared);
   return box.data();
 }
-
-/// Owns one number, text or box outside any message.
-class Owned {
- public:
-  explicit Owned(const ValueType& type) noexcept : type_(type) {}
-  Owned(Owned&& other) noexcept : type_(other.type_), value_(std::exchange(other.value_, {})) {}
-  Owned& operator=(Owned&& other) noexcept {
-    std::swap(type_, other.type_);
-    std::swap(value_, other.value_);
-    return *this;
-  }
-  ~Owned() { destroy(type_, data()); }
-
-  [[nodiscard]] Byte* data() noexcept { return value_.data(); }
-  [[nodiscard]] const Byte* data() const noexcept { return value_.data(); }
-
- private:
-  ValueType type_;
-  alignas(std::uint64_t) std::array<Byte, sizeof(std::uint64_t)> value_{};
-};
 
 /// The field that holds the member now: itself, or another case of its oneof. Null if a presence
 /// byte says that none does.
@@ -92,36 +71,37 @@ bool edit_text(Byte* text, Edit edit) noexcept {
   std::swap(handle_at(&lent), handle_at(text));
   return done;
 }
-inline bool assign_text(Byte* text, std::string_view chars) noexcept {
-  return edit_text(text, [&](Bytes& bytes) { return bytes.assign(Memory::heap(), chars); });
+inline bool assign_text(Memory memory, Byte* text, std::string_view chars) noexcept {
+  return edit_text(text, [&](Bytes& bytes) { return bytes.assign(memory, chars); });
 }
 
 /// Copies a number or a string over another.
-inline bool assign_scalar(const ValueType& type, Byte* to, const Byte* from) noexcept {
-  if (type.storage == Storage::kText) return assign_text(to, scalar_at<std::string_view>(from));
+inline bool assign_scalar(Memory memory, const ValueType& type, Byte* to,
+                          const Byte* from) noexcept {
+  if (type.storage == Storage::kText) return assign_text(memory, to, chars_at(from));
   std::memcpy(to, from, type.size);
   return true;
 }
 
 /// An element to edit. The mark tells the array that its elements may come to own memory.
 inline Byte* mut_at(const ValueType& element, Handle array, std::size_t index) noexcept {
-  if (element.storage != Storage::kNumber) mark(array.data());
+  if (kHasHeap && element.storage != Storage::kNumber) mark(array.data());
   return array.data() + index * element.size;
 }
 
 /// Makes room for `extra` elements, at least one, and returns where they go. The size stays.
-inline Byte* make_room(const ValueType& element, Handle& array, std::size_t extra) noexcept {
+inline Byte* make_room(Memory memory, const ValueType& element, Handle& array,
+                       std::size_t extra) noexcept {
   const std::size_t size = array.size();
   if (extra > array.capacity() - size) {
     const std::size_t capacity = grown_capacity(size, extra);
-    Byte* node = allocate_growable(Memory::heap(), capacity,
-                                   saturating_multiply(capacity, element.size), size);
+    Byte* node =
+        allocate_growable(memory, capacity, saturating_multiply(capacity, element.size), size);
     if (node == nullptr) return nullptr;
-    if (size != 0 && (element.storage == Storage::kNumber || is_on_heap(array.data()))) {
-      // Outside an arena no handle is borrowed, so bytes can move as they are.
+    if (size != 0) {
+      // Only the elements of an arena's array have borrowed handles.
+      if (!is_on_heap(array.data())) make_owners(element, array.data(), size);
       std::memcpy(node, array.data(), size * element.size);
-    } else if (size != 0) {
-      move_values(element, node, array.data(), size);
     }
     array.replace(own(node));
   }
@@ -129,8 +109,8 @@ inline Byte* make_room(const ValueType& element, Handle& array, std::size_t extr
 }
 
 /// Adds a default element.
-inline Byte* append_default(const ValueType& element, Handle& array) noexcept {
-  Byte* added = make_room(element, array, 1);
+inline Byte* append_default(Memory memory, const ValueType& element, Handle& array) noexcept {
+  Byte* added = make_room(memory, element, array, 1);
   if (added == nullptr) return nullptr;
   std::memset(added, 0, element.size);
   set_size(array.data(), array.size() + 1);
