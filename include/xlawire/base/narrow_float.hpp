@@ -35,6 +35,9 @@ class NarrowFloat {
     return exponent_bits_ + mantissa_bits_ + (specials_ == Specials::kPowersOfTwo ? 0 : 1);
   }
 
+  [[nodiscard]] constexpr int mantissa_bits() const noexcept { return mantissa_bits_; }
+  [[nodiscard]] constexpr Specials specials() const noexcept { return specials_; }
+
   /// The exact value of a code. A NaN keeps its payload.
   [[nodiscard]] constexpr FloatBits<float> widen(std::uint32_t code) const noexcept {
     const std::uint32_t magnitude = code & (sign_bit() - 1);

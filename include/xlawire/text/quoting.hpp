@@ -32,15 +32,15 @@ inline constexpr std::size_t kLongestEscape = 6;
 /// `stop` at `at`, and returns the end of its output. It moves `p` to `stop`, or past it to finish
 /// a character, and writes at most `kLongestEscape` bytes for each that it reads.
 template <class Convert>
-XLAWIRE_INLINE void put_quoted(ChunkWriter& out, ByteSpan text, Convert convert) {
+XLAWIRE_INLINE void put_quoted(ChunkWriter& out, ByteSpan text, Convert convert, char quote = '"') {
   constexpr std::size_t kSlice = 3 * 256;  // Whole groups of base64.
-  out.put('"');
+  out.put(quote);
   const Byte* end = text.data() + text.size();
   for (const Byte* p = text.data(); p != end && !out.stopped();) {
     const std::size_t size = std::min(distance(p, end), kSlice);
     out.put_with(kLongestEscape * (size + 1), [&](char* at) { return convert(p, p + size, at); });
   }
-  out.put('"');
+  out.put(quote);
 }
 
 struct CEscape {
@@ -66,14 +66,15 @@ inline constexpr auto kCEscapes = [] {
 }();
 
 /// Any bytes, with the escapes that libprotobuf's text format uses.
-inline void put_c_string(ChunkWriter& out, ByteSpan text) {
-  put_quoted(out, text, [](const Byte*& p, const Byte* stop, char* at) {
+inline void put_c_string(ChunkWriter& out, ByteSpan text, char quote = '"') {
+  const auto escape = [](const Byte*& p, const Byte* stop, char* at) {
     for (const Byte c : ByteSpan(std::exchange(p, stop), stop)) {
       std::memcpy(at, kCEscapes[c].spelling.data(), 4);
       at += kCEscapes[c].size;
     }
     return at;
-  });
+  };
+  put_quoted(out, text, escape, quote);
 }
 
 inline char* write_json_escape(char* at, std::uint32_t code) noexcept {

@@ -21,7 +21,10 @@ XLAWIRE_INLINE std::ptrdiff_t read_digits(const char*& p, const char* end, std::
   return p - start;
 }
 
-inline void put_utf8(WireBuilder& out, std::uint32_t code) {
+template <class Out>
+concept ByteOutput = requires(Out& out) { out.put_byte(0U); };
+
+void put_utf8(ByteOutput auto& out, std::uint32_t code) {
   if (code < 0x80) return out.put_byte(code);
   unsigned more = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
   out.put_byte((0xff80U >> more) | (code >> (6 * more)));
@@ -29,7 +32,7 @@ inline void put_utf8(WireBuilder& out, std::uint32_t code) {
 }
 
 /// Reads `\u` or `\U` with its digits; `p` stands after the backslash. Joins a surrogate pair.
-XLAWIRE_NOINLINE inline bool read_unicode_escape(Scanner& in, const char*& p, WireBuilder& out) {
+XLAWIRE_NOINLINE bool read_unicode_escape(Scanner& in, const char*& p, ByteOutput auto& out) {
   const char* start = p - 1;
   const std::ptrdiff_t digits = *p++ == 'u' ? 4 : 8;
   std::uint32_t code = 0;
@@ -50,7 +53,7 @@ XLAWIRE_NOINLINE inline bool read_unicode_escape(Scanner& in, const char*& p, Wi
 }
 
 /// `p` stands at the backslash.
-XLAWIRE_INLINE bool read_escape(Scanner& in, const char*& p, WireBuilder& out) {
+XLAWIRE_INLINE bool read_escape(Scanner& in, const char*& p, ByteOutput auto& out) {
   constexpr std::string_view kNamed = "abfnrtv\\?'\"";
   const char* start = p++;
   const char letter = in.at(p);
