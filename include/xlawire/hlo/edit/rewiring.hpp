@@ -1,0 +1,146 @@
+// The edits to one computation, and the order that they lead to.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <set>
+#include <utility>
+#include <vector>
+
+#include "xlawire/hlo/edit/draft.hpp"
+
+namespace xlawire::inline XLAWIRE_ABI::hlo::detail {
+
+/// Counts instructions as the computation's draft does: those that exist, then those added.
+class Rewiring {
+ public:
+  Rewiring(const Links& links, ComputationDraft& its_draft)
+      : draft(&its_draft), links_(&links), row_(&links.computations[its_draft.position]) {}
+
+  /// What has taken the place of an instruction, or the instruction itself.
+  Position current(Position index) {
+    Position last = index;
+    while (last < replaced_by_.size() && replaced_by_[last] != kNowhere) last = replaced_by_[last];
+    // Shortens the way for the next time.
+    while (index != last) index = std::exchange(replaced_by_[index], last);
+    return last;
+  }
+
+  [[nodiscard]] const HloInstructionProto& proto(Position index) const {
+    return is_added(index) ? added(index).proto : *links_->nodes[row_->first + index].proto;
+  }
+
+  void replace(Position old, Position with) {
+    old = current(old);
+    with = current(with);
+    if (old == with) return;
+    note_added_users();
+    keep_uses_below(with, old);
+    replaced_by_[old] = with;
+    first_added_user_[with] = std::min(first_added_user_[with], first_added_user_[old]);
+  }
+
+  /// Works out the new order of the list and of the schedule. Returns an instruction that would
+  /// depend on itself, or `kNowhere`.
+  Position plan() {
+    DepthFirst list = order_from({});
+    if (row_->sequence != nullptr) schedule_ = order_from(links_->scheduled(draft->position)).order;
+    list_ = std::move(list.order);
+    return list.on_cycle;
+  }
+
+  /// Carries out the plan. The links are stale afterwards, but only for this computation.
+  void apply(HloComputationProto& computation, HloModuleProto& module) {
+    const auto edited = [&](Position index) -> HloInstructionProto& {
+      return is_added(index) ? draft->added[index - draft->existing].proto
+                             : computation.instructions[index];
+    };
+    for (const Position index : list_) {
+      for (std::size_t slot = 0; std::int64_t& id : edited(index).operand_ids)
+        id = proto(*input(index, slot++)).id;
+    }
+    computation.root_id = proto(current(row_->root - row_->first)).id;
+    if (row_->sequence != nullptr) {
+      Repeated<std::int64_t> ids;
+      for (const Position index : schedule_) ids.push_back(proto(index).id);
+      module.schedule.mut().sequences[computation.id].instruction_ids = std::move(ids);
+    }
+    Repeated<HloInstructionProto> instructions;
+    instructions.reserve(list_.size());
+    for (const Position index : list_) instructions.push_back(std::move(edited(index)));
+    computation.instructions = std::move(instructions);
+  }
+
+  ComputationDraft* draft;
+
+ private:
+  [[nodiscard]] Position count() const {
+    return draft->existing + static_cast<Position>(draft->added.size());
+  }
+  [[nodiscard]] bool is_added(Position index) const { return index >= draft->existing; }
+  [[nodiscard]] const ComputationDraft::Added& added(Position index) const {
+    return draft->added[index - draft->existing];
+  }
+
+  /// An operand after all replacements, or a control predecessor. Empty past the last.
+  std::optional<Position> input(Position user, std::size_t slot) {
+    const Positions inputs =
+        is_added(user) ? Positions(added(user).inputs) : links_->inputs(row_->first + user);
+    if (slot >= inputs.size()) return std::nullopt;
+    const Position original = inputs[slot] - (is_added(user) ? 0 : row_->first);
+    if (slot >= proto(user).operand_ids.size()) return original;
+    const auto kept = kept_.find({user, slot});
+    return kept != kept_.end() ? kept->second : current(original);
+  }
+
+  void note_added_users() {
+    auto user = std::max(draft->existing, static_cast<Position>(replaced_by_.size()));
+    replaced_by_.resize(count(), kNowhere);
+    first_added_user_.resize(count(), kNowhere);
+    for (; user != count(); ++user) {
+      for (const Position used : added(user).inputs) {
+        Position& first = first_added_user_[current(used)];
+        first = std::min(first, user);
+      }
+    }
+  }
+
+  /// `with`, and the added instructions that it is computed from, go on using `old`. Those added
+  /// before its first user cannot, which keeps the search short.
+  void keep_uses_below(Position with, Position old) {
+    std::set<Position> seen;
+    for (std::vector<Position> open{with}; !open.empty();) {
+      const Position user = open.back();
+      open.pop_back();
+      for (std::size_t slot = 0; const std::optional<Position> used = input(user, slot); ++slot) {
+        if (*used == old) {
+          kept_[{user, slot}] = old;
+        } else if (*used >= first_added_user_[old] && seen.insert(*used).second) {
+          open.push_back(*used);
+        }
+      }
+    }
+  }
+
+  /// Follows `first`, and moves an instruction up only to before its first user.
+  DepthFirst order_from(Positions first) {
+    const auto dependency = [this](Position user, std::size_t slot) { return input(user, slot); };
+    DepthFirst walk(0, count());
+    for (const Position node : first) walk.visit(node - row_->first, dependency);
+    for (Position index = 0; index != count(); ++index) walk.visit(index, dependency);
+    return walk;
+  }
+
+  const Links* links_;
+  const ComputationRow* row_;
+  std::vector<Position> replaced_by_;
+  std::vector<Position> first_added_user_;
+  /// The operands, by user and slot, that no replacement changes.
+  std::map<std::pair<Position, std::size_t>, Position> kept_;
+  std::vector<Position> list_;
+  std::vector<Position> schedule_;
+};
+
+}  // namespace xlawire::inline XLAWIRE_ABI::hlo::detail
