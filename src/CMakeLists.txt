@@ -2,8 +2,10 @@ find_package(CLI11 REQUIRED)
 find_package(ZLIB REQUIRED)
 
 add_executable(xlawire_tool
+  commands/check.cpp
   commands/convert.cpp
   commands/info.cpp
+  commands/modules.cpp
   commands/proto_types.cpp
   commands/schema_diff.cpp
   commands/summaries.cpp

@@ -54,6 +54,8 @@ DumpResult<dump::Outline> inspect(std::span<const Byte> bytes, const Schema* typ
 
 }  // namespace
 
+bool has_module(const EncodedMessage& message) { return dump::module_of(message).has_value(); }
+
 MessageTypes all_types() { return dump::kTypes; }
 
 Document::Document(const Source& source, UseTest is_of_use)
@@ -77,7 +79,7 @@ Input Document::read(const Source& source) const try {
 
 template <class T>
 T Document::value_of(DumpResult<T> result) const {
-  if (!result) throw failure(result.error().message() + hint_for(result.error()));
+  if (!result) throw failure(result.error(), hint_for(result.error()));
   return *std::move(result);
 }
 
@@ -85,12 +87,24 @@ Failure Document::failure(std::string_view cause) const {
   return Failure(concat({name_, ": ", cause}));
 }
 
+Failure Document::failure(const DumpError& error, std::string_view hint) const {
+  Failure found = failure(concat({error.message(), hint}));
+  found.excerpt = error.excerpt;
+  return found;
+}
+
+Failure Document::has_no_module(const Schema& type) const {
+  return failure(
+      concat({"this ", type.short_name(), " holds no module",
+              type.is<HloModuleGroupProto>() ? " but a list; pick one with --field 'hlo_modules[0]'"
+                                             : ""}));
+}
+
 void Document::note(std::string_view text) const { say(concat({name_, ": note: ", text})); }
 
 void Document::refuse_unknown_names(std::string_view remedy) const {
   if (const auto& error = outline_.unknown_name_error) {
-    throw failure(
-        concat({error->message(), "; if XLA wrote that, use its binary dump, or ", remedy}));
+    throw failure(*error, concat({"; if XLA wrote that, use its binary dump, or ", remedy}));
   }
 }
 

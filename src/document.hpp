@@ -22,6 +22,7 @@ using dump::EncodedMessage;
 
 /// Whether a command could do its job with a message.
 using UseTest = bool (*)(const EncodedMessage&);
+bool has_module(const EncodedMessage& message);
 
 /// Takes an array, and the literal that it is from without its elements.
 using ArrayVisitor = std::function<void(TupleIndex, const ArrayView&, const LiteralProto&)>;
@@ -49,11 +50,13 @@ class Document {
 
   /// A failure that names the file.
   [[nodiscard]] Failure failure(std::string_view cause) const;
+  [[nodiscard]] Failure has_no_module(const Schema& type) const;
   /// A note on standard error that names the file.
   void note(std::string_view text) const;
 
  private:
   [[nodiscard]] Input read(const Source& source) const;
+  [[nodiscard]] Failure failure(const DumpError& error, std::string_view hint) const;
   template <class T>
   T value_of(DumpResult<T> result) const;
 

@@ -21,7 +21,8 @@ constexpr int kFailed = 1;
 constexpr int kMisused = 2;
 
 constexpr const char* kAboutInput =
-    "FILE may be binary, framed or protobuf text, gzipped or not; - is standard input.\n"
+    "FILE may be binary, framed, protobuf text or HLO text, gzipped or not;\n"
+    "- is standard input.\n"
     "Exit status: 0 for success, 1 for a bad file or a failed write, 2 for a bad command line.";
 
 // Where several values may stand, CLI11 reads `[a,b]` as two, and has no setting against that. So
@@ -40,12 +41,15 @@ class CommandLine {
       return "xlawire: " + printable(error.what()) + "\nSee xlawire --help.\n";
     });
     add_info();
+    add_check();
     add_print();
     add_convert();
     add_tensors();
     add_schema_diff();
     app_.footer(
         footer("  xlawire info dump/*.pb\n"
+               "  xlawire print module.pb --hlo\n"
+               "  xlawire check module.hlo\n"
                "  xlawire print snapshot.pb --field 'hlo.hlo_module.computations[0]'\n"
                "  xlawire convert module.hlo.pb.gz -o module.txt\n"
                "  xlawire tensors snapshot.pb -o arrays\n"));
@@ -53,7 +57,8 @@ class CommandLine {
 
   int run(std::vector<std::string> words) {
     if (!words.empty()) check_subcommand(words[0]);
-    if (!words.empty() && words[0] == "info") std::ranges::for_each(words, shield_brackets);
+    if (!words.empty() && (words[0] == "info" || words[0] == "check"))
+      std::ranges::for_each(words, shield_brackets);
     // CLI11 takes them from the back.
     std::ranges::reverse(words);
     try {
@@ -103,13 +108,24 @@ class CommandLine {
     add_read_options(command, source.options);
   }
 
+  void add_files(CLI::App& command) {
+    command.add_option("FILE", files_.paths, "The files to read")->type_name("")->required();
+    add_read_options(command, files_.reading);
+  }
+
+  const FilesOptions& files() {
+    std::ranges::for_each(files_.paths, unshield_brackets);
+    unshield_brackets(files_.reading.type);
+    return files_;
+  }
+
   void add_content_options(CLI::App& command) {
     command.add_option("--field", convert_.field, "Only this part, such as computations[0].name")
         ->type_name("PATH");
     command.add_flag("--strip-metadata", convert_.strip_metadata,
                      "Drop op metadata, stack frames and the module's ids");
     command.add_flag("--drop-unknown", convert_.drop_unknown,
-                     "Drop unknown fields, which JSON cannot carry");
+                     "Drop unknown fields, and what else the output cannot carry");
     command.add_flag("--drop-nan-payloads", convert_.drop_nan_payloads,
                      "Let JSON write every NaN as \"NaN\"");
   }
@@ -118,34 +134,43 @@ class CommandLine {
     CLI::App& command = add_command("info", "Say what files hold",
                                     "  xlawire info dump/*.pb\n"
                                     "  xlawire info --json module.pb | jq .instructions\n");
-    command.add_option("FILE", info_.paths, "The files to read")->type_name("")->required();
-    add_read_options(command, info_.reading);
-    command.add_flag("--json", info_.json,
-                     "One line of JSON for each file, with nothing shortened");
-    command.callback([this] {
-      std::ranges::for_each(info_.paths, unshield_brackets);
-      unshield_brackets(info_.reading.type);
-      status_ = info(info_) ? 0 : kFailed;
-    });
+    add_files(command);
+    command.add_flag("--json", as_json_, "One line of JSON for each file, with nothing shortened");
+    command.callback([this] { status_ = info(files(), as_json_) ? 0 : kFailed; });
+  }
+
+  void add_check() {
+    CLI::App& command = add_command("check", "Find what XLA would refuse in modules and snapshots",
+                                    "  xlawire check module.hlo dump/*.hlo.pb\n");
+    add_files(command);
+    command.callback([this] { status_ = check(files()) ? 0 : kFailed; });
   }
 
   void add_print() {
     CLI::App& command =
-        add_command("print", "Show a message, or a part of it, as text or JSON",
-                    "  xlawire print module.pb | less\n"
+        add_command("print", "Show a message or a part of it as text or JSON, or a module as HLO",
+                    "  xlawire print module.pb --hlo | less\n"
                     "  xlawire print snapshot.pb --field 'arguments[0].shape' --json\n");
     add_source(command, convert_.source);
-    command.add_flag("--json", as_json_, "JSON instead of protobuf text");
+    CLI::Option* json = command.add_flag("--json", as_json_, "JSON instead of protobuf text");
+    CLI::Option* hlo =
+        command.add_flag("--hlo", as_hlo_, "The module as HLO text, as XLA prints it")
+            ->excludes(json);
+    command
+        .add_flag("--large-constants", convert_.large_constants, "Show the values of all constants")
+        ->needs(hlo);
     add_content_options(command);
     command.callback([this] {
       convert_.syntax = as_json_ ? Syntax::kJson : Syntax::kText;
+      if (as_hlo_) convert_.syntax = Syntax::kHlo;
+      convert_.is_for_reading = true;
       convert(convert_);
     });
   }
 
   void add_convert() {
     CLI::App& command =
-        add_command("convert", "Write a message, or a part of it, as binary, text or JSON",
+        add_command("convert", "Write a message, or a part of it, as binary, text, JSON or HLO",
                     "  xlawire convert module.pb -o module.txt\n"
                     "  xlawire convert snapshot.pb --field hlo.hlo_module -o module.pb\n"
                     "  xlawire convert module.pb --strip-metadata -o - | sha256sum\n");
@@ -159,9 +184,20 @@ class CommandLine {
         .add_option("--to", syntax_,
                     "The output's format; by default that of its name, else binary")
         ->type_name("FORMAT")
-        ->check(CLI::IsMember({"binary", "text", "json"}));
+        ->check(CLI::IsMember({"binary", "text", "json", "hlo"}));
     add_content_options(command);
-    command.callback([this] {
+    CLI::Option* renumber =
+        command.add_flag("--renumber")
+            ->description("Give the module ids without gaps, which today's XLA loads cheaply");
+    CLI::Option* as_int = command.add_flag("--renumber-int")
+                              ->description("Give it ids that fit an int, for older compilers")
+                              ->excludes(renumber);
+    command.add_flag("--zero-elided", convert_.zero_elided,
+                     "Fill in zeros for constants that an HLO text leaves out");
+    command.callback([this, renumber, as_int] {
+      if (*renumber) convert_.renumber = Ids::kDense;
+      if (*as_int) convert_.renumber = Ids::kInt;
+      if (syntax_ == "hlo") convert_.syntax = Syntax::kHlo;
       if (syntax_ == "binary") convert_.syntax = Syntax::kBinary;
       if (syntax_ == "text") convert_.syntax = Syntax::kText;
       if (syntax_ == "json") convert_.syntax = Syntax::kJson;
@@ -194,12 +230,13 @@ class CommandLine {
     command.callback([this] { schema_diff(convert_.source.path); });
   }
 
-  CLI::App app_{"Opens the protobuf files that XLA dumps.", "xlawire"};
-  InfoOptions info_;
+  CLI::App app_{"Opens, checks and converts the files that XLA dumps.", "xlawire"};
+  FilesOptions files_;
   ConvertOptions convert_;
   TensorsOptions tensors_;
   std::string syntax_;
   bool as_json_ = false;
+  bool as_hlo_ = false;
   int status_ = 0;
 };
 
@@ -214,6 +251,8 @@ int main(int count, char** arguments) {
   } catch (const Misuse& misuse) {
     say(misuse.what());
     return kMisused;
+  } catch (const Failure& failure) {
+    say(failure);
   } catch (const std::bad_alloc&) {
     say("out of memory");
   } catch (const std::exception& failure) {

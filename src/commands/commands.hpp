@@ -22,16 +22,17 @@ struct Source {
   ReadOptions options;
 };
 
-struct InfoOptions {
+struct FilesOptions {
   std::vector<std::string> paths;
   ReadOptions reading;
-  bool json = false;
 };
 
-/// Goes on after a bad file, and then returns false.
-bool info(const InfoOptions& options);
+// These go on after a bad file, and then return false.
+bool info(const FilesOptions& options, bool as_json);
+bool check(const FilesOptions& options);
 
-enum class Syntax { kBinary, kText, kJson };
+enum class Syntax { kBinary, kText, kJson, kHlo };
+enum class Ids { kDense, kInt };
 
 struct ConvertOptions {
   Source source;
@@ -42,10 +43,15 @@ struct ConvertOptions {
   bool strip_metadata = false;
   bool drop_unknown = false;
   bool drop_nan_payloads = false;
+  /// Set by `print`, which shows HLO as XLA does, and need not keep everything.
+  bool is_for_reading = false;
+  bool large_constants = false;
+  bool zero_elided = false;
+  std::optional<Ids> renumber;
 };
 
 /// Also serves `print`, which converts to standard output.
-void convert(const ConvertOptions& options);
+void convert(ConvertOptions options);
 
 struct TensorsOptions {
   Source source;

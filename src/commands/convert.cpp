@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "commands/commands.hpp"
+#include "commands/modules.hpp"
 #include "document.hpp"
 #include "io/output.hpp"
 #include "xlawire/text/json.hpp"
@@ -29,6 +30,7 @@ Syntax syntax_for_name(const std::string& name) {
   for (const char* suffix : {".txt", ".pbtxt", ".txtpb", ".textproto", ".textpb", ".prototxt"}) {
     if (path.ends_with(suffix)) return Syntax::kText;
   }
+  if (path.ends_with(".hlo")) return Syntax::kHlo;
   return path.ends_with(".json") ? Syntax::kJson : Syntax::kBinary;
 }
 
@@ -40,11 +42,12 @@ std::vector<PathStep> path_of(std::string_view text) {
 
 class Converter {
  public:
+  /// Needs `options.syntax`.
   explicit Converter(const ConvertOptions& options)
       : options_(options),
-        syntax_(options.syntax.value_or(syntax_for_name(options.output))),
+        syntax_(*options.syntax),
         path_(path_of(options.field)),
-        document_(options.source),
+        document_(options.source, syntax_ == Syntax::kHlo ? has_module : nullptr),
         output_(options.output) {}
 
   void run() {
@@ -52,21 +55,42 @@ class Converter {
       throw Misuse("binary does not go to a terminal; use -o FILE or --to text");
     }
     if (!options_.drop_unknown) document_.refuse_unknown_names("--drop-unknown to drop it");
-    const dump::Selection part = select();
-    const bool has_unknown_fields = check_unknown_fields(part.message);
-    const AnyMessage decoded = document_.decode(part.message);
-    if (in_lower_case(options_.output).ends_with(kGzipSuffix)) output_.start_gzip();
-    part.field == nullptr ? write_message(decoded) : write_field(decoded, part);
+    syntax_ == Syntax::kHlo ? convert_to_hlo() : convert_message();
     output_.commit();
     progress_.reset();
-
-    if (has_unknown_fields && syntax_ == Syntax::kText && is_saved_) {
-      document_.note("the text has unknown fields, which xlawire reads back and XLA does not");
-    }
     if (!note_.empty()) document_.note(note_);
   }
 
  private:
+  void start_output() {
+    if (in_lower_case(options_.output).ends_with(kGzipSuffix)) output_.start_gzip();
+  }
+
+  void convert_to_hlo() {
+    const dump::Selection part =
+        path_.empty() ? dump::Selection{document_.outline().message} : document_.select(path_, {});
+    if (part.field != nullptr)
+      throw document_.failure(concat({part.field->name, " holds no module"}));
+    start_output();
+    note_ = write_hlo(
+        document_, part.message, options_, [this](std::string_view chunk) { write(chunk); },
+        is_saved_);
+  }
+
+  void convert_message() {
+    const dump::Selection part = select();
+    if (check_unknown_fields(part.message) && syntax_ == Syntax::kText && is_saved_) {
+      note_ = "the text has unknown fields, which xlawire reads back and XLA does not";
+    }
+    AnyMessage decoded = document_.decode(part.message);
+    if (part.field != nullptr && (options_.renumber || options_.zero_elided)) {
+      throw document_.failure(concat({part.field->name, " holds no whole module"}));
+    }
+    edit_module(document_, decoded, options_);
+    start_output();
+    part.field == nullptr ? write_message(decoded) : write_field(decoded, part);
+  }
+
   // The arguments of a framed snapshot move into the message, unless XLA could then not read it.
   dump::Selection select() {
     const dump::SelectOptions cleaning{options_.drop_unknown, options_.strip_metadata};
@@ -163,11 +187,14 @@ class Converter {
   bool is_element_ = false;
   bool stays_framed_ = false;
   std::optional<Progress> progress_{std::in_place, "writing"};
-  std::string_view note_;
+  std::string note_;
 };
 
 }  // namespace
 
-void convert(const ConvertOptions& options) { Converter(options).run(); }
+void convert(ConvertOptions options) {
+  options.syntax = options.syntax.value_or(syntax_for_name(options.output));
+  Converter(options).run();
+}
 
 }  // namespace xlawire::tool

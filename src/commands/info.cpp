@@ -1,7 +1,7 @@
 // `xlawire info`.
+#include <array>
 #include <functional>
 #include <map>
-#include <new>
 #include <utility>
 
 #include "commands/commands.hpp"
@@ -76,9 +76,10 @@ void add_unknown_fields(const dump::Outline& file, Report& report) {
 
 void describe(const Document& document, Report& report) {
   const dump::Outline& file = document.outline();
-  const char* form = file.form == dump::Form::kText ? "text" : "binary";
+  // In the order of `dump::Form`.
+  constexpr std::array kForms{"binary", "text", "framed", "HLO text"};
   report.add("type", file.message.type->short_name());
-  report.add("format", concat({file.framed ? "framed" : form,
+  report.add("format", concat({kForms.at(static_cast<std::size_t>(file.form)),
                                document.input().was_gzipped() ? ", gzip" : ""}));
   report.add("bytes", Cell::bytes(document.input().bytes().size()));
   if (file.framed) {
@@ -86,34 +87,24 @@ void describe(const Document& document, Report& report) {
   } else {
     summarise(document.decode(file.message.without_elements()), report);
   }
-  add_shares(document, report);
+  // Those of a text's binary form would say nothing about the file.
+  if (file.form != dump::Form::kHloText) add_shares(document, report);
   add_unknown_fields(file, report);
 }
 
 }  // namespace
 
-bool info(const InfoOptions& options) {
-  bool all_read = true;
+bool info(const FilesOptions& options, bool as_json) {
   std::string_view separator;
-  for (const std::string& path : options.paths) {
+  return for_each_file(options.paths, [&](const std::string& path) {
     Report report;
     Cell file(path);
     file.text = printable(path);
     report.add("file", file);
-    try {
-      describe(Document({path, options.reading}), report);
-    } catch (const Failure& failure) {
-      say(failure.what());
-      all_read = false;
-      continue;
-    } catch (const std::bad_alloc&) {
-      say(concat({path, ": out of memory"}));
-      all_read = false;
-      continue;
-    }
-    print(options.json ? report.json() : concat({std::exchange(separator, "\n\n"), report.text()}));
-  }
-  return all_read;
+    describe(Document({path, options.reading}), report);
+    print(as_json ? report.json() : concat({std::exchange(separator, "\n\n"), report.text()}));
+    return true;
+  });
 }
 
 }  // namespace xlawire::tool

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "commands/check.hpp"
 #include "xlawire/xla/messages.hpp"
 
 namespace xlawire::tool {
@@ -60,6 +61,11 @@ void add(const HloModuleProto& module, Report& report) {
     report.add("warning", "no computation has the entry's id; is the file cut off?");
   } else if (!named.empty() && named != entry->name) {
     report.add("warning", "the entry's id and name disagree; is the file edited or cut off?");
+  }
+  if (const auto fault = has_entry ? first_fault(module) : std::nullopt) {
+    Cell cell(*fault);
+    cell.text = *fault + "; xlawire check lists all";
+    report.add("fault", cell);
   }
   const auto& signature =
       has_entry && !module.host_program_shape ? entry->program_shape : module.host_program_shape;

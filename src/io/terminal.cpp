@@ -7,6 +7,7 @@
 #include <chrono>
 #include <cstdio>
 #include <cstring>
+#include <new>
 #include <utility>
 
 #include "xlawire/text/quoting.hpp"
@@ -46,6 +47,26 @@ std::string size_text(std::size_t bytes) {
 
 void say(std::string_view message) {
   std::fprintf(stderr, "xlawire: %s\n", printable(message).c_str());
+}
+
+void say(const Failure& failure) {
+  say(failure.what());
+  if (!failure.excerpt.empty()) std::fprintf(stderr, "%s\n", failure.excerpt.c_str());
+}
+
+bool for_each_file(const std::vector<std::string>& paths,
+                   const std::function<bool(const std::string&)>& work) {
+  std::size_t done = 0;
+  for (const std::string& path : paths) {
+    try {
+      if (work(path)) ++done;
+    } catch (const Failure& failure) {
+      say(failure);
+    } catch (const std::bad_alloc&) {
+      say(concat({path, ": out of memory"}));
+    }
+  }
+  return done == paths.size();
 }
 
 Progress::Progress(std::string activity)

@@ -3,16 +3,20 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace xlawire::tool {
 
 /// A job cannot be done. `what()` says why, for the user.
 struct Failure : std::runtime_error {
   using runtime_error::runtime_error;
+  /// Lines to show below the message, which are safe on a terminal.
+  std::string excerpt{};
 };
 
 /// The command line is wrong, whatever the files hold.
@@ -30,6 +34,12 @@ std::string size_text(std::size_t bytes);
 
 /// Writes one line to standard error.
 void say(std::string_view message);
+void say(const Failure& failure);
+
+/// Runs `work` on each file, and reports a failure instead of ending. Returns whether all went
+/// well.
+bool for_each_file(const std::vector<std::string>& paths,
+                   const std::function<bool(const std::string&)>& work);
 
 /// Counts bytes on standard error, if that is a terminal and the work takes long.
 class Progress {

@@ -19,8 +19,8 @@ struct OpenOptions {
   bool drop_unknown_names = false;
 };
 
-/// Decodes a binary message, a framed snapshot or protobuf text. The message does not refer to the
-/// input.
+/// Decodes a binary message, a framed snapshot, protobuf text or HLO text. The message does not
+/// refer to the input.
 template <ByteRange R>
 DumpResult<AnyMessage> open(R&& input, const OpenOptions& options = {}) {
   DumpResult<Outline> file = inspect(input, options.type);

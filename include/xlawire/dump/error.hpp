@@ -12,7 +12,7 @@
 namespace xlawire::inline XLAWIRE_ABI {
 
 enum class DumpErrorCode : std::uint8_t {
-  kOtherFormat,      ///< Empty, or known not to be protobuf: HLO text, MLIR, gzip and so on.
+  kOtherFormat,      ///< Empty, or known not to be protobuf: MLIR, gzip and so on.
   kOtherMessage,     ///< A message that xlawire does not have, such as a profiler trace.
   kUnrecognised,     ///< Binary that fits no type closely. Naming its type may open it.
   kAmbiguous,        ///< The content does not settle the type; see `candidates`.
@@ -31,6 +31,8 @@ struct DumpError {
   std::string text{};
   /// The types that the content speaks for.
   std::vector<const Schema*> candidates{};
+  /// Of an error in HLO text: the line, and below it a caret. Safe on a terminal.
+  std::string excerpt{};
 
   [[nodiscard]] const std::string& message() const noexcept { return text; }
 };

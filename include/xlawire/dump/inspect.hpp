@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "xlawire/dump/hlo_text.hpp"
 #include "xlawire/dump/outline.hpp"
 #include "xlawire/dump/recognise.hpp"
 
@@ -146,8 +147,12 @@ inline DumpResult<Outline> read_any(ByteSpan bytes, const Schema* type) {
     return DumpError{kOtherMessage,
                      concatenate({"this is ", what, ", a message that xlawire does not have"})};
   }
-  if (looks_like_text(chars(bytes))) return read_text(bytes, type);
-  return type != nullptr ? read_binary_as(bytes, *type) : read_binary(bytes);
+  if (!looks_like_text(chars(bytes)))
+    return type != nullptr ? read_binary_as(bytes, *type) : read_binary(bytes);
+  if (starts_like_hlo(chars(bytes)) && !binary_readings(bytes).sure)
+    return read_hlo_text(chars(bytes), type);
+  DumpResult<Outline> file = read_text(bytes, type);
+  return file || !may_be_hlo(chars(bytes)) ? file : read_hlo_text(chars(bytes), type);
 }
 
 inline DumpResult<Outline> inspect_bytes(ByteSpan bytes, const Schema* type) {
@@ -177,9 +182,9 @@ inline DumpResult<Outline> inspect_bytes(ByteSpan bytes, const Schema* type) {
 
 }  // namespace detail
 
-/// Finds the form and the type of a binary, framed or text file, and checks every field but for the
-/// elements of tensors, which it does not read. With a `type`, the content does not decide. The
-/// result borrows from `input`, which may be a mapped file.
+/// Finds the form and the type of a binary, framed, text or HLO text file, and checks every field
+/// but for the elements of tensors, which it does not read. With a `type`, the content does not
+/// decide. The result borrows from `input`, which may be a mapped file.
 template <ByteRange R>
   requires std::ranges::borrowed_range<R>
 DumpResult<Outline> inspect(R&& input, const Schema* type = nullptr) {

@@ -35,8 +35,9 @@ inline constexpr auto kFirstWords = std::to_array<Magic>({
     {"Failed to serialize",
      "this is XLA's \"Failed to serialize\" placeholder: XLA could not write "
      "the message, as happens past 2 GiB"},
-    {"HloModule", "this is HLO text, not a protobuf message; dump with --xla_dump_hlo_as_proto"},
-    {"module ", kMlirText},
+    {"module @", kMlirText},
+    {"module attributes", kMlirText},
+    {"module {", kMlirText},
     {"func.func ", kMlirText},
     {"\"builtin.module\"", kMlirText},
     {"; ModuleID", "this is LLVM IR, not a protobuf message"},

@@ -12,12 +12,13 @@
 
 #include "xlawire/dump/encoded.hpp"
 #include "xlawire/dump/survey.hpp"
+#include "xlawire/hlo/problem.hpp"
 #include "xlawire/reflect/message_ref.hpp"
 #include "xlawire/tensor/framed.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::dump {
 
-enum class Form : std::uint8_t { kBinary, kText, kFramed };
+enum class Form : std::uint8_t { kBinary, kText, kFramed, kHloText };
 
 /// What `inspect` finds. It borrows from the input.
 struct Outline {
@@ -34,6 +35,8 @@ struct Outline {
   std::optional<DumpError> unknown_name_error{};
   /// Null unless the type that was named leaves fields unknown, and this one knows more of them.
   const Schema* better_type = nullptr;
+  /// The first constant whose values an HLO text leaves out. `message` has it without a literal.
+  std::optional<hlo::Problem> elided_constant{};
 };
 
 /// What must precede `Outline::framed_bytes` in a framed snapshot with this encoded header.
