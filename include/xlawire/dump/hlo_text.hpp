@@ -30,7 +30,7 @@ inline bool may_be_hlo(std::string_view text) {
 
 inline DumpError dump_error(const hlo::ParseError& error, DumpErrorCode code) {
   return {.code = error.code == TextErrorCode::kMemory ? DumpErrorCode::kOutOfMemory : code,
-          .text = error.TextError::message(),
+          .text = error.message(),
           .excerpt = error.excerpt};
 }
 

@@ -122,6 +122,14 @@ inline DumpResult<Outline> read_text(ByteSpan bytes, const Schema* type) {
 }
 
 /// Settles form and type. The survey may still have found a fault.
+/// A binary message may start like another format, as `\n{` does. It opens if its type is named.
+inline DumpResult<Outline> binary_or(const DumpError& refusal, ByteSpan bytes, const Schema* type) {
+  if (type == nullptr || bytes.empty()) return refusal;
+  Outline file = outline_of(Form::kBinary, {type, {bytes}});
+  if (file.survey.error || file.survey.unknown != 0) return refusal;
+  return file;
+}
+
 inline DumpResult<Outline> read_any(ByteSpan bytes, const Schema* type) {
   using enum DumpErrorCode;
   // First, because the length that a framed snapshot starts with may look like anything.
@@ -136,12 +144,7 @@ inline DumpResult<Outline> read_any(ByteSpan bytes, const Schema* type) {
     return file;
   }
   if (const std::string_view cause = other_format(chars(bytes)); !cause.empty()) {
-    // A binary message may start like another format, as `\n{` does.
-    if (type != nullptr && !bytes.empty()) {
-      Outline file = outline_of(Form::kBinary, {type, {bytes}});
-      if (!file.survey.error && file.survey.unknown == 0) return file;
-    }
-    return DumpError{kOtherFormat, std::string(cause)};
+    return binary_or(DumpError{kOtherFormat, std::string(cause)}, bytes, type);
   }
   if (const std::string_view what = type == nullptr ? other_message(bytes) : ""; !what.empty()) {
     return DumpError{kOtherMessage,
@@ -149,8 +152,10 @@ inline DumpResult<Outline> read_any(ByteSpan bytes, const Schema* type) {
   }
   if (!looks_like_text(chars(bytes)))
     return type != nullptr ? read_binary_as(bytes, *type) : read_binary(bytes);
-  if (starts_like_hlo(chars(bytes)) && !binary_readings(bytes).sure)
-    return read_hlo_text(chars(bytes), type);
+  if (starts_like_hlo(chars(bytes)) && !binary_readings(bytes).sure) {
+    DumpResult<Outline> module = read_hlo_text(chars(bytes), type);
+    return module ? module : binary_or(module.error(), bytes, type);
+  }
   DumpResult<Outline> file = read_text(bytes, type);
   return file || !may_be_hlo(chars(bytes)) ? file : read_hlo_text(chars(bytes), type);
 }

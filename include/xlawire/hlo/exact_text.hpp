@@ -41,6 +41,10 @@ inline const char* unprintable_part(const HloModuleProto& module, const HloInstr
   if (!op.dot_sparsity.empty()) return "dot_sparsity";
   if (opcode == Opcode::kCall && !op.output_operand_aliasing.empty())
     return "the aliases of a call";
+  // XLA's parser drops it without a word.
+  if (opcode == Opcode::kCustomCall && op.constrain_layout && !op.called_computation_ids.empty()) {
+    return "a called computation beside layout constraints";
+  }
   if (opcode == Opcode::kTopk && op.is_stable) return "is_stable of a topk";
   if (!op.shape ||
       flaw_of(*op.shape).value_or(ShapeFlaw{nullptr, "", Severity::kCaution}).severity ==

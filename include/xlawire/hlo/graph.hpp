@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <iterator>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -18,39 +19,64 @@ class Computation;
 
 namespace detail {
 
-/// What a `Graph` adds to the links, which must have no problems.
-struct GraphData : Links {
-  explicit GraphData(Links&& links)
-      : Links(std::move(links)),
-        users(reversed(nodes.size(), &Links::operands)),
-        callers(reversed(computations.size(), &Links::callees)),
-        node_names(nodes.size()),
-        computation_names(computations.size()),
-        node_ids(nodes.size()) {
-    for (Position node = 0; node != nodes.size(); ++node) {
-      node_names.add(nodes[node].proto->name);
-      const std::int64_t id = nodes[node].proto->id;
+/// Finds instructions and computations anywhere in a module.
+struct Directory {
+  explicit Directory(const Links& links)
+      : node_names(links.nodes.size()),
+        computation_names(links.computations.size()),
+        node_ids(links.nodes.size()) {
+    for (Position node = 0; node != links.nodes.size(); ++node) {
+      node_names.add(links.nodes[node].name);
+      const std::int64_t id = links.nodes[node].proto->id;
       node_ids.insert(hash_of(static_cast<std::uint64_t>(id)), node,
-                      [&](Position other) { return nodes[other].proto->id == id; });
+                      [&](Position other) { return links.nodes[other].proto->id == id; });
     }
-    for (const ComputationRow& row : computations) computation_names.add(row.proto->name);
+    for (const ComputationRow& row : links.computations) computation_names.add(row.proto->name);
   }
 
-  Lists users;
-  Lists callers;
   NameIndex node_names;
   NameIndex computation_names;
   HashIndex node_ids;
+};
+
+/// What a `Graph` adds to the links, which must have no problems.
+class GraphData : public Links {
+ public:
+  explicit GraphData(Links&& links)
+      : Links(std::move(links)),
+        users(reversed(nodes.size(), [&](Position node) { return operands(node); })),
+        callers(reversed(computations.size(), [&](Position node) { return callees(node); })) {}
+
+  Lists users;
+  Lists callers;
+
+  /// Made on first use, since most programs only walk.
+  const Directory& directory() const {
+    std::call_once(is_made_, [&] { directory_.emplace(*this); });
+    return *directory_;
+  }
+
+  // What is handed to a program goes through `Repeated`, in case the program casts and edits it.
+  const HloComputationProto& computation(Position c) const noexcept {
+    return module->computations[c];
+  }
+  const HloInstructionProto& instruction(Position node) const noexcept {
+    const Position c = nodes[node].computation;
+    return computation(c).instructions[node - computations[c].first];
+  }
 
  private:
   [[nodiscard]] Lists reversed(std::size_t targets,
-                               Positions (Links::*edges)(Position) const) const {
+                               const std::invocable<Position> auto& edges) const {
     return {targets, [&](const auto& add) {
               for (Position node = 0; node != nodes.size(); ++node) {
-                for (const Position target : (this->*edges)(node)) add(target, node);
+                for (const Position target : edges(node)) add(target, node);
               }
             }};
   }
+
+  mutable std::once_flag is_made_;
+  mutable std::optional<Directory> directory_;
 };
 
 /// What `Node` and `Computation` are made of.
@@ -118,10 +144,12 @@ class Node {
  public:
   explicit Node(detail::Place place) noexcept : place_(place) {}
 
-  const HloInstructionProto& operator*() const noexcept { return *row().proto; }
-  const HloInstructionProto* operator->() const noexcept { return row().proto; }
+  const HloInstructionProto& operator*() const noexcept {
+    return place_.graph->instruction(place_.position);
+  }
+  const HloInstructionProto* operator->() const noexcept { return &**this; }
   [[nodiscard]] Opcode opcode() const noexcept { return row().opcode; }
-  [[nodiscard]] const ShapeProto& shape() const noexcept { return *row().proto->shape; }
+  [[nodiscard]] const ShapeProto& shape() const noexcept { return *(*this)->shape; }
 
   [[nodiscard]] List<Node> operands() const noexcept {
     return {place_.graph, place_.graph->operands(place_.position)};
@@ -162,8 +190,10 @@ class Computation {
  public:
   explicit Computation(detail::Place place) noexcept : place_(place) {}
 
-  const HloComputationProto& operator*() const noexcept { return *row().proto; }
-  const HloComputationProto* operator->() const noexcept { return row().proto; }
+  const HloComputationProto& operator*() const noexcept {
+    return place_.graph->computation(place_.position);
+  }
+  const HloComputationProto* operator->() const noexcept { return &**this; }
 
   [[nodiscard]] Node root() const noexcept { return Node({place_.graph, row().root}); }
   /// In the order of their numbers.
@@ -244,16 +274,17 @@ class Graph {
 
   /// Where several have the name or the id, each of these gives the first.
   [[nodiscard]] std::optional<Node> find(std::string_view name) const {
-    return at<Node>(data_->node_names.find(name));
+    return at<Node>(data_->directory().node_names.find(name));
   }
   [[nodiscard]] std::optional<Node> find(std::integral auto id) const {
     const auto matches = [&](detail::Position node) {
       return std::cmp_equal(data_->nodes[node].proto->id, id);
     };
-    return at<Node>(data_->node_ids.find(detail::hash_of(static_cast<std::uint64_t>(id)), matches));
+    return at<Node>(
+        data_->directory().node_ids.find(detail::hash_of(static_cast<std::uint64_t>(id)), matches));
   }
   [[nodiscard]] std::optional<Computation> find_computation(std::string_view name) const {
-    return at<Computation>(data_->computation_names.find(name));
+    return at<Computation>(data_->directory().computation_names.find(name));
   }
   [[nodiscard]] std::optional<Computation> find_computation(std::integral auto id) const {
     return at<Computation>(data_->find_computation(static_cast<std::int64_t>(id)));

@@ -22,7 +22,8 @@ inline std::vector<const ShapeProto*> shapes_of(const Repeated<LiteralProto>& li
 
 inline std::vector<Problem> verify_partitions(const HloUnoptimizedSnapshot& snapshot,
                                               std::span<const std::vector<FramedArgument>> framed) {
-  Verifier verifier(*snapshot.hlo_module);
+  const Links links(*snapshot.hlo_module);
+  Verifier verifier(links);
   for (std::size_t i = 0; const HloInputs& inputs : snapshot.partitions) {
     std::vector<const ShapeProto*> shapes = shapes_of(inputs.arguments);
     if (i < framed.size()) {
@@ -44,12 +45,17 @@ struct VerifyOptions {
 /// a graph, nothing else is checked.
 inline std::vector<Problem> verify(const HloModuleProto& module,
                                    const VerifyOptions& options = {}) {
-  return detail::Verifier(module, options.values).problems();
+  return detail::Verifier(detail::Links(module), options.values).problems();
+}
+/// The same, and quicker where there is a graph already.
+inline std::vector<Problem> verify(const Graph& graph, const VerifyOptions& options = {}) {
+  return detail::Verifier(*graph.entry().place().graph, options.values).problems();
 }
 
 /// These also check the values of the run against the module's signature.
 inline std::vector<Problem> verify(const HloSnapshot& snapshot) {
-  detail::Verifier verifier(*snapshot.hlo->hlo_module);
+  const detail::Links links(*snapshot.hlo->hlo_module);
+  detail::Verifier verifier(links);
   verifier.check_arguments("the snapshot", detail::shapes_of(snapshot.arguments),
                            snapshot.arguments);
   if (snapshot.result) verifier.check_result(*snapshot.result);

@@ -200,7 +200,7 @@ std::optional<std::uint64_t> integer_code(FloatBits<T> number,
 
 template <std::integral T>
 std::optional<std::uint64_t> integer_code(T value, const ElementFormat& format) noexcept {
-  const auto code = static_cast<std::uint64_t>(value);
+  const auto code = static_cast<std::uint64_t>(+value);
   const bool negative = std::is_signed_v<T> && code >> 63 != 0;
   if (negative && format.kind != ElementKind::kSigned) return std::nullopt;
   if (static_cast<int>(std::bit_width(negative ? ~code : code)) > format.digits()) {

@@ -65,9 +65,23 @@ inline constexpr auto kCEscapes = [] {
   return escapes;
 }();
 
+/// Whether any of eight bytes has an escape in `kCEscapes`.
+constexpr bool needs_c_escape(std::uint64_t bytes) noexcept {
+  constexpr std::uint64_t kOnes = kTopBits >> 7;
+  // Each term sets the top bit of some byte if an ASCII byte is below a bound, or equal to `c`.
+  const auto equals = [bytes](Byte c) { return (bytes ^ (kOnes * c)) - kOnes; };
+  return ((bytes | (bytes - kOnes * ' ') | equals(0x7f) | equals('"') | equals('\'') |
+           equals('\\')) &
+          kTopBits) != 0;
+}
+
 /// Any bytes, with the escapes that libprotobuf's text format uses.
 inline void put_c_string(ChunkWriter& out, ByteSpan text, char quote = '"') {
   const auto escape = [](const Byte*& p, const Byte* stop, char* at) {
+    constexpr std::size_t kWord = sizeof(std::uint64_t);
+    for (; distance(p, stop) >= kWord && !needs_c_escape(load<std::uint64_t>(p)); p += kWord) {
+      std::memcpy(std::exchange(at, at + kWord), p, kWord);
+    }
     for (const Byte c : ByteSpan(std::exchange(p, stop), stop)) {
       std::memcpy(at, kCEscapes[c].spelling.data(), 4);
       at += kCEscapes[c].size;

@@ -103,8 +103,18 @@ class ChunkWriter {
     }
   }
 
+  /// Calls `write()`, and returns what that has put. Empty if a part has gone to the sink.
+  std::string_view echo(const auto& write) {
+    const std::size_t start = size_;
+    has_flushed_ = false;
+    write();
+    return has_flushed_ ? std::string_view()
+                        : std::string_view(chunk_.data() + start, size_ - start);
+  }
+
   /// Returns whether the sink has taken everything.
   XLAWIRE_NOINLINE bool flush() {
+    has_flushed_ = true;
     if (!stopped_ && size_ != 0) stopped_ = !sink_({chunk_.data(), size_});
     size_ = 0;
     return !stopped_;
@@ -118,6 +128,7 @@ class ChunkWriter {
   TextSink sink_;
   std::size_t size_ = 0;
   bool stopped_ = false;
+  bool has_flushed_ = false;
   std::array<char, TextSink::kMaxChunkSize> chunk_;
 };
 

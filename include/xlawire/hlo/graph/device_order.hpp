@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "xlawire/hlo/problem.hpp"
+#include "xlawire/hlo/graph/hash_index.hpp"
 #include "xlawire/xla/instruction.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::hlo::detail {
@@ -73,7 +73,8 @@ struct DeviceOrder {
  private:
   static std::vector<std::int64_t> count_through(const std::vector<Axis>& axes) {
     std::vector<std::int64_t> numbers{0};
-    for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
+    for (std::size_t left = axes.size(); left != 0; --left) {
+      const Axis* axis = &axes[left - 1];
       const std::size_t inner = numbers.size();
       numbers.resize(inner * static_cast<std::size_t>(axis->size));
       for (std::size_t i = inner; i != numbers.size(); ++i) {
@@ -128,7 +129,11 @@ class MeshAxes {
   static HloResult<MeshAxes> of(const MeshProto& mesh) {
     std::vector<std::int64_t> sizes;
     sizes.reserve(mesh.axes.size());
-    for (const MeshProto::MeshAxis& axis : mesh.axes) sizes.push_back(axis.size);
+    NameIndex names(mesh.axes.size());
+    for (const MeshProto::MeshAxis& axis : mesh.axes) {
+      if (!names.add(axis.name)) return problem({"a mesh has two axes named '", axis.name, "'"});
+      sizes.push_back(axis.size);
+    }
     const auto count = product_of(sizes);
     if (!count) return problem({"a mesh cannot have the sizes ", Numbers(sizes)});
     HloResult<DeviceOrder> order = DeviceOrder{.count = *count};

@@ -39,6 +39,19 @@ inline std::uint64_t hash_of(std::string_view text) noexcept {
   return hash_of(last, hash);
 }
 
+/// As `==`, but without a call for the short names that most are.
+XLAWIRE_INLINE bool is_same_name(std::string_view a, std::string_view b) noexcept {
+  if (a.size() != b.size()) return false;
+  const auto are_ends_same = [&]<class Word>(Word /*type*/) XLAWIRE_INLINE_LAMBDA {
+    const std::size_t last = a.size() - sizeof(Word);
+    return load<Word>(a.data()) == load<Word>(b.data()) &&
+           load<Word>(a.data() + last) == load<Word>(b.data() + last);
+  };
+  if (a.size() > 2 * sizeof(std::uint64_t) || a.size() < sizeof(std::uint32_t)) return a == b;
+  return a.size() >= sizeof(std::uint64_t) ? are_ends_same(std::uint64_t{})
+                                           : are_ends_same(std::uint32_t{});
+}
+
 /// A set of positions. The caller hashes the key, and `matches(position)` says whether that
 /// position has it.
 class HashIndex {
@@ -90,15 +103,24 @@ class NameIndex {
   explicit NameIndex(std::size_t expected = 0) : index_(expected) { names_.reserve(expected); }
 
   [[nodiscard]] Position find(std::string_view name) const {
-    return index_.find(hash_of(name), [&](Position other) { return names_[other] == name; });
+    return index_.find(hash_of(name),
+                       [&](Position other) { return is_same_name(names_[other], name); });
   }
 
   /// A name takes the next position even if it is not new; `find` then gives the first. Returns
   /// whether it is new.
   bool add(std::string_view name) {
-    names_.push_back(name);
-    const auto matches = [&](Position other) { return names_[other] == name; };
-    return index_.insert(hash_of(name), static_cast<Position>(size() - 1), matches) == kNowhere;
+    const bool is_new = find_or_add(name) == kNowhere;
+    if (!is_new) names_.push_back(name);
+    return is_new;
+  }
+
+  /// Returns the name's position if it has one, and else adds it and returns `kNowhere`.
+  Position find_or_add(std::string_view name) {
+    const auto matches = [&](Position other) { return is_same_name(names_[other], name); };
+    const Position known = index_.insert(hash_of(name), static_cast<Position>(size()), matches);
+    if (known == kNowhere) names_.push_back(name);
+    return known;
   }
 
   [[nodiscard]] std::size_t size() const noexcept { return names_.size(); }

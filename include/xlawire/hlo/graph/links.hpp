@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "xlawire/hlo/graph/depth_first.hpp"
+#include "xlawire/hlo/graph/names.hpp"
 #include "xlawire/hlo/opcode.hpp"
 #include "xlawire/xla/module.hpp"
 
@@ -26,16 +27,37 @@ constexpr std::int64_t full_id(std::int64_t computation, std::int64_t local) noe
   return static_cast<std::int64_t>(static_cast<std::uint64_t>(computation) << 32) | local;
 }
 
-/// Instructions are counted through the whole module, in the order of its lists.
+/// The elements without the mark that `Repeated` sets for a caller who might write to them. That
+/// would make dropping the module visit every instruction.
+template <class T>
+std::span<const T> only_to_read(const Repeated<T>& elements) noexcept {
+  return {reinterpret_cast<const T*>(handle_at(&elements).data()), elements.size()};
+}
+
+/// The instructions of a large module outgrow the CPU's cache, so a loop asks for one this many
+/// steps before it gets there.
+inline constexpr std::size_t kReadAhead = 4;
+XLAWIRE_INLINE void prefetch(const HloInstructionProto& instruction) noexcept {
+  constexpr std::size_t kCacheLine = 64;
+  for (std::size_t offset = 0; offset < sizeof instruction; offset += kCacheLine) {
+    __builtin_prefetch(reinterpret_cast<const Byte*>(&instruction) + offset);
+  }
+}
+
+/// Instructions are counted through the whole module, in the order of its lists. A row has what
+/// others need of an instruction, so that they leave the large struct alone.
 struct NodeRow {
   const HloInstructionProto* proto;
+  std::string_view name;
   /// In `Links::edges_`: its operands, then its control predecessors, then its callees.
   std::size_t first_edge;
   Position operand_count;
   Position predecessor_count;
   Position callee_count;
   Position computation;
+  std::int32_t stack_frame_id;
   Opcode opcode;
+  bool has_legal_name;
 };
 
 struct ComputationRow {
@@ -58,7 +80,9 @@ struct IdRow {
 
   IdRow(std::int64_t id, Position at) noexcept
       : local(local_id(id)), high(local_id(id >> 32)), position(at) {}
-  [[nodiscard]] std::uint64_t key() const noexcept { return std::uint64_t{local} << 32 | high; }
+  [[nodiscard]] XLAWIRE_INLINE std::uint64_t key() const noexcept {
+    return std::uint64_t{local} << 32 | high;
+  }
 };
 
 /// The edges of any module, however broken: an id that leads nowhere gives `kNowhere`, and a
@@ -67,7 +91,7 @@ class Links {
  public:
   explicit Links(const HloModuleProto& proto) : module(&proto) {
     std::size_t total = 0;
-    for (const HloComputationProto& computation : proto.computations) {
+    for (const HloComputationProto& computation : only_to_read(proto.computations)) {
       computation_ids_.emplace_back(computation.id, static_cast<Position>(computations.size()));
       computations.push_back({&computation, static_cast<Position>(total),
                               static_cast<Position>(computation.instructions.size())});
@@ -81,7 +105,8 @@ class Links {
     nodes.reserve(total);
     ids_.reserve(total);
     edges_.reserve(2 * total);
-    for (Position c = 0; c != computations.size(); ++c) link(c);
+    Scratch scratch;
+    for (Position c = 0; c != computations.size(); ++c) link(c, scratch);
     entry = find_computation(proto.entry_computation_id);
     if (entry == kNowhere) {
       report({"no computation has the entry's id, ", proto.entry_computation_id});
@@ -177,6 +202,16 @@ class Links {
   std::vector<Problem> problems;
 
  private:
+  /// For linking one computation.
+  struct Scratch {
+    /// The id at the end of each of its edges, and for each parameter its number.
+    std::vector<std::int64_t> targets{};
+    std::vector<std::pair<Position, std::int64_t>> parameters{};
+    /// By local id less `lowest`, if the ids are close enough and differ; else empty.
+    std::vector<Position> slots{};
+    std::uint32_t lowest = 0;
+  };
+
   /// Like XLA it goes by the local id, and by the rest only where two have the same.
   static Position find(std::span<const IdRow> sorted, std::int64_t id) noexcept {
     if (sorted.empty()) return kNowhere;
@@ -184,15 +219,18 @@ class Links {
     // Ids without gaps need no search.
     const std::size_t guess = wanted.local - sorted[0].local;
     if (guess < sorted.size() && sorted[guess].key() == wanted.key()) return sorted[guess].position;
-    const auto exact = std::ranges::lower_bound(sorted, wanted.key(), {}, &IdRow::key);
+    const auto exact = std::ranges::lower_bound(sorted, wanted.key(), {},
+                                                [](const IdRow& row) { return row.key(); });
     if (exact != sorted.end() && exact->key() == wanted.key()) return exact->position;
     const auto same_local = std::ranges::equal_range(sorted, wanted.local, {}, &IdRow::local);
     return same_local.size() == 1 ? same_local[0].position : kNowhere;
   }
 
   static void sort_ids(std::span<IdRow> ids, const auto& report_twins) {
-    if (!std::ranges::is_sorted(ids, {}, &IdRow::key))
-      std::ranges::stable_sort(ids, {}, &IdRow::key);
+    const auto is_before = [](const IdRow& a, const IdRow& b) {
+      return a.key() != b.key() ? a.key() < b.key() : a.position < b.position;
+    };
+    if (!std::ranges::is_sorted(ids, is_before)) std::ranges::sort(ids, is_before);
     for (std::size_t i = 1; i < ids.size(); ++i) {
       if (ids[i - 1].key() == ids[i].key()) report_twins(ids[i - 1].position, ids[i].position);
     }
@@ -205,28 +243,15 @@ class Links {
                 node == kNowhere ? "" : nodes[node].proto->name.view()));
   }
 
-  void link(Position c) {
+  void link(Position c, Scratch& scratch) {
     ComputationRow& row = computations[c];
-    for (const HloInstructionProto& instruction : row.proto->instructions) {
-      ids_.emplace_back(instruction.id, static_cast<Position>(nodes.size()));
-      nodes.push_back({&instruction, 0, static_cast<Position>(instruction.operand_ids.size()),
-                       static_cast<Position>(instruction.control_predecessor_ids.size()),
-                       static_cast<Position>(instruction.called_computation_ids.size()), c,
-                       opcode_from_name(instruction.opcode)});
-      if (nodes.back().opcode == Opcode::kParameter) ++row.parameter_count;
-    }
-    sort_ids(std::span(ids_).subspan(row.first), [&](Position first, Position second) {
-      report({"its id ", nodes[second].proto->id, " is also that of ", nodes[first].proto->name}, c,
-             second);
-    });
+    add_nodes(c, scratch);
+    order_ids(c, scratch);
+    const bool uses_later = link_edges(c, scratch);
     row.first_parameter = static_cast<Position>(parameters_.size());
+    row.parameter_count = static_cast<Position>(scratch.parameters.size());
     parameters_.resize(parameters_.size() + row.parameter_count, kNowhere);
-    bool uses_later = false;
-    for (Position node = row.first; node != nodes.size(); ++node) {
-      link_edges(c, node);
-      for (const Position input : inputs(node)) uses_later = uses_later || input >= node;
-      if (nodes[node].opcode == Opcode::kParameter) link_parameter(c, node);
-    }
+    for (const auto& [node, number] : scratch.parameters) link_parameter(c, node, number);
     row.root = find_node(c, row.proto->root_id);
     if (row.root == kNowhere) report({"no instruction has the root's id, ", row.proto->root_id}, c);
     if (const Position node = uses_later ? post_order(c).on_cycle : kNowhere; node != kNowhere) {
@@ -235,30 +260,91 @@ class Links {
     link_schedule(c);
   }
 
-  void link_edges(Position c, Position node) {
-    NodeRow& row = nodes[node];
-    row.first_edge = edges_.size();
-    const auto link_inputs = [&](Numbers ids, const char* kind) {
-      for (const std::int64_t& id : ids) {
-        edges_.push_back(find_node(c, id));
-        if (edges_.back() != kNowhere) continue;
-        report({kind, &id - ids.data(), " has the id ", id, ", which no instruction here has"}, c,
-               node);
+  /// The only pass over the instructions themselves.
+  void add_nodes(Position c, Scratch& scratch) {
+    scratch.targets.clear();
+    scratch.parameters.clear();
+    const auto instructions = only_to_read(computations[c].proto->instructions);
+    for (std::size_t next = kReadAhead; const HloInstructionProto& op : instructions) {
+      if (next < instructions.size()) prefetch(instructions[next++]);
+      const auto node = static_cast<Position>(nodes.size());
+      const auto add_targets = [&](Numbers ids) XLAWIRE_INLINE_LAMBDA {
+        for (const std::int64_t id : ids) scratch.targets.push_back(id);
+        return static_cast<Position>(ids.size());
+      };
+      ids_.emplace_back(op.id, node);
+      nodes.push_back({&op, op.name, edges_.size() + scratch.targets.size(),
+                       add_targets(op.operand_ids), add_targets(op.control_predecessor_ids),
+                       add_targets(op.called_computation_ids), c, op.metadata->stack_frame_id,
+                       opcode_from_name(op.opcode), is_legal_name(op.name)});
+      if (nodes.back().opcode == Opcode::kParameter) {
+        scratch.parameters.emplace_back(node, op.parameter_number);
       }
-    };
-    link_inputs(row.proto->operand_ids, "operand ");
-    link_inputs(row.proto->control_predecessor_ids, "control predecessor ");
-    for (const std::int64_t id : row.proto->called_computation_ids) {
-      edges_.push_back(find_computation(id));
-      calls_forward_ = calls_forward_ || edges_.back() >= c;
-      if (edges_.back() != kNowhere) continue;
-      report({"it calls the id ", id, ", which no computation has"}, c, node);
     }
   }
 
-  void link_parameter(Position c, Position node) {
+  /// Ids that lie close together are put in order by a table, which then also finds them.
+  void order_ids(Position c, Scratch& scratch) {
+    constexpr std::size_t kMostSlotsForEach = 16;
+    const std::span<IdRow> ids = std::span(ids_).subspan(computations[c].first);
+    scratch.slots.clear();
+    if (ids.empty()) return;
+    const auto [lowest, highest] =
+        std::ranges::minmax(ids, {}, [](const IdRow& id) { return id.local; });
+    if (const std::size_t span = highest.local - lowest.local;
+        span < kMostSlotsForEach * ids.size()) {
+      scratch.lowest = lowest.local;
+      scratch.slots.resize(span + 1, kNowhere);
+      const auto takes_free_slot = [&](const IdRow& id) {
+        return id.high == lowest.high &&
+               std::exchange(scratch.slots[id.local - lowest.local], id.position) == kNowhere;
+      };
+      if (!std::ranges::all_of(ids, takes_free_slot)) scratch.slots.clear();
+    }
+    if (scratch.slots.empty()) {
+      return sort_ids(ids, [&](Position first, Position second) {
+        report({"its id ", nodes[second].proto->id, " is also that of ", nodes[first].name}, c,
+               second);
+      });
+    }
+    auto next = ids.begin();
+    for (std::uint32_t local = lowest.local; const Position node : scratch.slots) {
+      if (node != kNowhere) *next++ = IdRow(full_id(lowest.high, local), node);
+      ++local;
+    }
+  }
+
+  /// Returns whether an instruction uses itself or a later one.
+  bool link_edges(Position c, const Scratch& scratch) {
+    bool uses_later = false;
+    const std::int64_t* target = scratch.targets.data();
+    for (Position node = computations[c].first; node != nodes.size(); ++node) {
+      const NodeRow& row = nodes[node];
+      for (Position k = 0; k != row.operand_count + row.predecessor_count; ++k, ++target) {
+        const std::uint32_t slot = local_id(*target) - scratch.lowest;
+        const Position input =
+            slot < scratch.slots.size() ? scratch.slots[slot] : find_node(c, *target);
+        edges_.push_back(input);
+        uses_later = uses_later || input >= node;
+        if (input != kNowhere) continue;
+        const bool is_operand = k < row.operand_count;
+        report({is_operand ? "operand " : "control predecessor ",
+                is_operand ? k : k - row.operand_count, " has the id ", *target,
+                ", which no instruction here has"},
+               c, node);
+      }
+      for (Position k = 0; k != row.callee_count; ++k, ++target) {
+        edges_.push_back(find_computation(*target));
+        calls_forward_ = calls_forward_ || edges_.back() >= c;
+        if (edges_.back() != kNowhere) continue;
+        report({"it calls the id ", *target, ", which no computation has"}, c, node);
+      }
+    }
+    return uses_later;
+  }
+
+  void link_parameter(Position c, Position node, std::int64_t number) {
     const ComputationRow& row = computations[c];
-    const std::int64_t number = nodes[node].proto->parameter_number;
     if (number < 0 || number >= row.parameter_count) {
       return report({"it is parameter ", number, ", but the numbers here run from 0 to ",
                      row.parameter_count - 1},
@@ -268,7 +354,7 @@ class Links {
     if (slot == kNowhere) {
       slot = node;
     } else {
-      report({"it is parameter ", number, ", and so is ", nodes[slot].proto->name}, c, node);
+      report({"it is parameter ", number, ", and so is ", nodes[slot].name}, c, node);
     }
   }
 

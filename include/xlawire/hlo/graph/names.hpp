@@ -53,8 +53,12 @@ inline bool has_reserved_start(std::string_view name) noexcept {
 
 inline bool is_legal_name(std::string_view name) noexcept {
   bool is_legal = !name.empty() && starts_name(name[0]);
-  for (const char c : name) is_legal &= is_in_name(c);
-  return is_legal && !has_reserved_start(name) && !type_named(name);
+  bool has_dot = false;
+  for (const char c : name) {
+    is_legal &= is_in_name(c);
+    has_dot |= c == '.';
+  }
+  return is_legal && !has_reserved_start(name) && (has_dot || !type_named(name));
 }
 
 /// What XLA makes of a name when it loads a module.

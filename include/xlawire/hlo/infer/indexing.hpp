@@ -117,11 +117,12 @@ inline bool infer_scatter(Inference& in) {
     };
     const auto in_slice = [&](std::int64_t d) {
       const Extent whole = extent_of(in.operand(i), d);
-      return fits(size != updates.dimensions.end() &&
-                  (*size++ <= whole.size || !whole.has_bound()));
+      if (size == updates.dimensions.end()) return fits(false);
+      return fits(*size++ <= whole.size || !whole.has_bound());
     };
     const auto in_indices = [&](Extent extent) {
-      return fits(size != updates.dimensions.end() && sizes_agree(*size++, extent.size));
+      if (size == updates.dimensions.end()) return fits(false);
+      return fits(sizes_agree(*size++, extent.size));
     };
     if (!slicing.walk(in, i, count, in_slice, in_indices) ||
         !fits(size == updates.dimensions.end())) {

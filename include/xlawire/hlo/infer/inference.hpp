@@ -211,12 +211,12 @@ class Inference {
   // Stating the result. Each returns true, so that it can end a chain of checks.
 
   bool is_same_as(const ShapeProto& shape) {
-    parts_.push_back({InferredPart::Kind::kSame, shape.element_type, &shape});
+    add_part(InferredPart::Kind::kSame, shape.element_type).model = &shape;
     return true;
   }
   /// The members follow.
   bool is_tuple_of(std::size_t count) {
-    parts_.push_back({InferredPart::Kind::kTuple, PrimitiveType::kTuple, nullptr, count});
+    add_part(InferredPart::Kind::kTuple, PrimitiveType::kTuple).count = count;
     return true;
   }
   /// One value stands alone, and several make a tuple.
@@ -228,7 +228,7 @@ class Inference {
   }
   /// A scalar or a token, until `append` gives it dimensions.
   bool is_array_of(PrimitiveType type) {
-    parts_.push_back({InferredPart::Kind::kArray, type, nullptr, 0, extents_.size()});
+    add_part(InferredPart::Kind::kArray, type).first_extent = extents_.size();
     return true;
   }
   bool is_array_like(const ShapeProto& shape, PrimitiveType type, bool keeps_layout = true) {
@@ -264,6 +264,13 @@ class Inference {
   }
 
  private:
+  InferredPart& add_part(InferredPart::Kind kind, PrimitiveType type) {
+    InferredPart& part = parts_.emplace_back();
+    part.kind = kind;
+    part.type = type;
+    return part;
+  }
+
   static std::string member_name(Numbers path) {
     return path.empty() ? "" : sentence({"member ", path, " of "});
   }

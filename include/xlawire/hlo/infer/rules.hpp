@@ -11,22 +11,24 @@
 
 namespace xlawire::inline XLAWIRE_ABI::hlo::detail {
 
-inline bool require_count(Inference& in, const char* thing, Count wanted, std::size_t count) {
+XLAWIRE_COLD inline bool fail_on_count(Inference& in, const char* thing, Count wanted,
+                                       std::size_t count) {
   const char* bound = wanted.least == wanted.most ? ""
                       : count < wanted.least      ? "at least "
                                                   : "at most ";
   const std::uint32_t limit = count < wanted.least ? wanted.least : wanted.most;
-  return in.require(wanted.admits(count), {in.proto->opcode, " takes ", bound, limit, thing,
-                                           limit == 1 ? "" : "s", ", but has ", count});
+  return in.fail({in.proto->opcode, " takes ", bound, limit, thing, limit == 1 ? "" : "s",
+                  ", but has ", count});
 }
 
 inline bool require_counts(Inference& in) {
   const OpcodeRow& row = row_of(in.opcode);
   // XLA once gave a sparse dot the positions of its values as further operands.
   const std::size_t sparse = in.opcode == Opcode::kDot ? in.proto->dot_sparsity.size() : 0;
-  return require_count(in, " operand", row.operands,
-                       in.operands.size() - std::min(sparse, in.operands.size())) &&
-         require_count(in, " called computation", row.callees, in.callees.size());
+  const std::size_t operands = in.operands.size() - std::min(sparse, in.operands.size());
+  if (!row.operands.admits(operands)) return fail_on_count(in, " operand", row.operands, operands);
+  return row.callees.admits(in.callees.size()) ||
+         fail_on_count(in, " called computation", row.callees, in.callees.size());
 }
 
 inline bool is_as_declared(Inference& in) {

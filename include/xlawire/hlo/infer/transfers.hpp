@@ -101,6 +101,9 @@ inline bool infer_collective_permute(Inference& in) {
                   : !in.require_arrays()) {
     return false;
   }
+  for (std::size_t i = 2; is_in_place && i != in.operands.size(); ++i) {
+    if (!in.require_operand(i, is_tuple(in.operand(i)), "a tuple of offsets")) return false;
+  }
   const Shapes input = Shapes(in.operands).first(is_in_place ? 1 : in.operands.size());
   const Shapes output = is_in_place ? Shapes(in.operands).subspan(1, 1) : input;
   if (in.opcode == Opcode::kCollectivePermute) return in.is_one_or_tuple_of(output);

@@ -124,6 +124,10 @@ inline bool infer_convolution(Inference& in) {
   std::int64_t wanted = at(kernel.dimensions, labels.kernel_input_feature_dimension);
   if (wanted != kUnboundedSize) {
     const auto& sparse = op.sparsity_config->rhs;
+    if (sparse && sparse->num_non_zero != 1) {
+      return in.fail(
+          {"a sparse kernel must have 1 value in each block, but has ", sparse->num_non_zero});
+    }
     wanted = in.multiply(in.multiply(wanted, feature_groups), sparse ? sparse->block_size : 1);
   }
   if (!sizes_agree(features, wanted)) {

@@ -154,7 +154,6 @@ inline constexpr auto kAttributes = [] {
     attribute<NthCallee<0, 1>, kCallees>("to_apply", kNeeded, {
         kAllReduce, kAllReduceStart, kCall, kMap, kReduce, kReduceScatter, kReduceWindow, kScan, kScatter, kSort}),
     attribute<NthCallee<0, 1>, kCallees>("to_apply", kIfSet, old_reductions),
-    attribute<ConstrainedCallee>("to_apply", kIfSet, {kCustomCall}),
     attribute<Plain, &Op::is_composite>("is_composite", kIfSet, {kCall}),
     attribute<NthCallee<0, 1>, kCallees>("calls", kNeeded, {kAsyncStart, kFusion}),
     attribute<NthCallee<1, 2>, kCallees>("condition", kNeeded, {kWhile}),
@@ -174,6 +173,7 @@ inline constexpr auto kAttributes = [] {
     attribute<OpMetadataInModule>("metadata", kIfSet, all),
     attribute<BackendConfig>("backend_config", kIfSet, all),
 
+    attribute<NthCallee<0, 1>, kCallees>("to_apply", kReadOnly, {kCustomCall}),
     attribute<Ignored>("calls", kReadOnly, async),
     attribute<Ignored>("async_execution_thread", kReadOnly, async),
     attribute<Ignored>("dimensions", kReadOnly, {kRaggedAllToAll}),

@@ -55,14 +55,6 @@ struct Branches : Only<Braced<CalleeName, true>, &Op::called_computation_ids> {
   }
 };
 
-/// Beside layout constraints, XLA's parser keeps the callee of a `custom-call` only as `to_apply`.
-struct ConstrainedCallee : Only<NthCallee<0, 1>, &Op::called_computation_ids> {
-  static bool is_shown(const ModuleWriter& out, const Op& op) {
-    return out.is_exact && op.constrain_layout && op.called_computation_ids.size() == 1 &&
-           out.opcode() == Opcode::kCustomCall;
-  }
-};
-
 /// The list that a `custom-call` has, and that shows the callees of a broken instruction too.
 struct OtherCallees : Only<Braced<CalleeName, true>, &Op::called_computation_ids> {
   static bool is_shown(const ModuleWriter& out, const Op& op) {
@@ -70,8 +62,7 @@ struct OtherCallees : Only<Braced<CalleeName, true>, &Op::called_computation_ids
     const bool has_no_other_place =
         opcode == Opcode::kCustomCall || opcode == Opcode::kUnknown ||
         !row_of(opcode).callees.admits(op.called_computation_ids.size());
-    return !op.called_computation_ids.empty() && has_no_other_place &&
-           !ConstrainedCallee::is_shown(out, op);
+    return !op.called_computation_ids.empty() && has_no_other_place;
   }
 };
 
@@ -269,13 +260,19 @@ struct OpMetadataInModule {
            Metadata::is_shown(*op.metadata, out.frame_number(op.metadata->stack_frame_id));
   }
   static bool with(ModuleWriter& out, const Op& op) {
-    const std::int32_t frame = out.frame_number(op.metadata->stack_frame_id);
-    const Box<Payload>& payload = op.metadata->metadata_payload;
-    return Metadata::with(
-        out, *op.metadata, frame,
-        payload->payload_source ? payload_bytes(*out.links.module, *payload) : nullptr);
+    out.repeats.put(out, op.metadata, [&] {
+      const std::int32_t frame = out.frame_number(op.metadata->stack_frame_id);
+      const Box<Payload>& payload = op.metadata->metadata_payload;
+      Metadata::with(
+          out, *op.metadata, frame,
+          payload->payload_source ? payload_bytes(*out.links.module, *payload) : nullptr);
+    });
+    return true;
   }
-  static bool with(Reader& in, Op& op) { return Metadata::with(in, op.metadata.mut()); }
+  static bool with(ModuleReader& in, Op& op) {
+    return in.metadata.read(in, in.up_to('}'), op.metadata,
+                            [&](OpMetadata& value) { return Metadata::with(in, value); });
+  }
 };
 
 struct BackendConfig {

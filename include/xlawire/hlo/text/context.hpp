@@ -9,6 +9,7 @@
 
 #include "xlawire/hlo/facts.hpp"
 #include "xlawire/hlo/text/reader.hpp"
+#include "xlawire/hlo/text/repeats.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::hlo::detail {
 
@@ -22,6 +23,7 @@ class ModuleWriter : public Writer {
   Position node = kNowhere;
   /// For each stack frame, the number that it prints as; empty to keep the module's.
   std::vector<std::int32_t> frame_numbers;
+  PrintedRepeats repeats;
 
   [[nodiscard]] Opcode opcode() const { return links.nodes[node].opcode; }
 
@@ -46,7 +48,14 @@ class ModuleWriter : public Writer {
     put_integer(id);
   }
   void put_input(Position input, std::int64_t id) {
-    put_reference(input != kNowhere ? &links.nodes[input].proto->name : nullptr, id);
+    if (input == kNowhere) return put_reference(nullptr, id);
+    put('%');
+    put_name_of(input);
+  }
+  void put_name_of(Position instruction) {
+    const NodeRow& row = links.nodes[instruction];
+    if (!row.has_legal_name) return put_legal_name(row.name);
+    put(row.name);
   }
 
   /// These take an id in the instruction that is being printed.
@@ -66,6 +75,8 @@ class ModuleReader : public Reader {
   using Reader::Reader;
   ModuleReader(const ModuleReader&) = delete;
   ModuleReader& operator=(const ModuleReader&) = delete;
+
+  ParsedRepeats<OpMetadata> metadata;
 
   virtual bool predecessor(std::int64_t& id) = 0;
   /// A name, or a whole computation in braces.

@@ -147,6 +147,16 @@ class Cursor {
     return true;
   }
 
+  [[nodiscard]] std::size_t skipped_count() const noexcept {
+    return options.skipped != nullptr ? options.skipped->names.size() : 0;
+  }
+
+  /// The text up to and with the next `last`, if that is near. Else empty.
+  [[nodiscard]] std::string_view up_to(char last) const noexcept {
+    constexpr std::size_t kNear = 2048;
+    return rest().substr(0, rest().substr(0, kNear).find(last) + 1);
+  }
+
   /// Fails, or else notes the attribute and passes over its value.
   XLAWIRE_COLD bool skip_unknown(std::string_view owner, std::string_view attribute) {
     SkippedAttributes* skipped = options.skipped;

@@ -21,8 +21,7 @@ class FrameNumbering {
         old_(*links.module->stack_frame_index) {
     numbers[0] = 0;
     for (Position c = 0; c != links.computations.size() && !old_.stack_frames.empty(); ++c) {
-      for (const IdRow& id : links.in_id_order(c))
-        add(links.nodes[id.position].proto->metadata->stack_frame_id);
+      for (const IdRow& id : links.in_id_order(c)) add(links.nodes[id.position].stack_frame_id);
     }
     for (std::int32_t& number : numbers) number = std::max(number, 0);
   }

@@ -17,11 +17,7 @@ bool sorted_entries(Io& io, T& entries, const auto& key, const auto& each) {
   if constexpr (Io::kReads) {
     return io.list("{", ",", "}", entries, each);
   } else {
-    std::vector<const typename T::value_type*> sorted;
-    for (const auto& entry : entries) sorted.push_back(&entry);
-    std::ranges::stable_sort(sorted,
-                             [&](const auto* a, const auto* b) { return key(*a) < key(*b); });
-    for (const char* before = "{ "; const auto* entry : sorted) {
+    for (const char* before = "{ "; const auto* entry : sorted_by(entries, key)) {
       io.put(std::exchange(before, ", "));
       each(*entry);
     }

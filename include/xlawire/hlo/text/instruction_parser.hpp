@@ -148,7 +148,13 @@ class InstructionParser : public ModuleReader {
   }
 
   bool read_optional_shape(Box<ShapeProto>& shape) {
-    return !is_at_shape(*this) || read_shape(*this, shape.mut());
+    if (!is_at_shape(*this)) return true;
+    const auto parse = [&](ShapeProto& value) { return read_shape(*this, value); };
+    // A name must follow, since a brace after the blank would open a layout.
+    const std::string_view text = up_to(' ');
+    const char next = at(text.data() + text.size());
+    if (peek() == '(' || !(starts_name(next) || next == '%')) return parse(shape.mut());
+    return shapes_.read(*this, text, shape, parse);
   }
 
   /// From the opcode on. It appends the instruction, after any that stand among its operands.
@@ -184,10 +190,6 @@ class InstructionParser : public ModuleReader {
     // An attribute that is not known may stand for further operands.
     return (skipped_count() != skipped_before || has_enough(op, opcode, seen, spelled.data())) &&
            complete(op, opcode, spelled.data());
-  }
-
-  [[nodiscard]] std::size_t skipped_count() const {
-    return options.skipped != nullptr ? options.skipped->names.size() : 0;
   }
 
   bool read_number_or_value(Op& op, Opcode opcode) {
@@ -280,7 +282,7 @@ class InstructionParser : public ModuleReader {
 
   static const Attribute* find_attribute(Opcode opcode, std::string_view given) {
     for (const std::uint8_t place : attributes_of(opcode)) {
-      if (kAttributes[place].name == given) return &kAttributes[place];
+      if (is_same_name(kAttributes[place].name, given)) return &kAttributes[place];
     }
     return nullptr;
   }
@@ -312,8 +314,8 @@ class InstructionParser : public ModuleReader {
     const Count wanted = row_of(opcode).operands;
     if (wanted.least == wanted.most && !wanted.admits(op.operand_ids.size()) &&
         opcode != Opcode::kRng) {
-      return fail(where, {op.opcode, " takes ", wanted.least, " operands, but has ",
-                          op.operand_ids.size()});
+      return fail(where, {op.opcode, " takes ", wanted.least, " operand",
+                          wanted.least == 1 ? "" : "s", ", but has ", op.operand_ids.size()});
     }
     return has_required_attributes(op, opcode, seen, where);
   }
@@ -524,6 +526,7 @@ class InstructionParser : public ModuleReader {
   static constexpr std::string_view kAnonymous = ".anon";
 
   Scope* scope_ = nullptr;
+  ParsedRepeats<ShapeProto> shapes_;
   /// A stack, since operands may be instructions with operands of their own.
   std::vector<std::int64_t> operand_ids_;
   UniqueNames anonymous_names_;

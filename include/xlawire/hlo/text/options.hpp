@@ -22,14 +22,11 @@ struct ParseError : TextError {
   /// The line, or the part of it around the error, and below it a caret. Safe on a terminal.
   std::string excerpt{};
 
-  [[nodiscard]] std::string message() const {
-    return xlawire::detail::concatenate({TextError::message(), "\n", excerpt});
-  }
-
+  /// Writes the message, and below it the excerpt.
   template <class Traits>
   friend std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out,
                                                       const ParseError& error) {
-    return out << error.message();
+    return out << error.message() << '\n' << error.excerpt;
   }
 };
 

@@ -74,6 +74,7 @@ class Printer : public ModuleWriter {
     }
     put("\n\n");
 
+    repeats.prepare(links.nodes.size());
     std::vector<bool> is_inside_async(links.computations.size());
     for (Position i = 0; i != links.nodes.size(); ++i) {
       if (links.nodes[i].opcode == Opcode::kAsyncStart && wrapped_by(i) != kNowhere)
@@ -95,7 +96,7 @@ class Printer : public ModuleWriter {
     for (bool is_first = true; const Position parameter : links.parameters(c)) {
       if (parameter == kNowhere) continue;
       if (!std::exchange(is_first, false)) put(", ");
-      put_legal_name(links.nodes[parameter].proto->name);
+      put_name_of(parameter);
       put(": ");
       put_shape(writer(), *links.nodes[parameter].proto->shape, ShowLayout::kNo);
     }
@@ -104,7 +105,9 @@ class Printer : public ModuleWriter {
         ? put('?')
         : put_shape(writer(), *links.nodes[row.root].proto->shape, ShowLayout::kNo);
     put(" {\n");
-    for (const Position i : instruction_order(c)) {
+    const std::vector<Position> order = instruction_order(c);
+    for (std::size_t next = kReadAhead; const Position i : order) {
+      if (next < order.size()) prefetch(*links.nodes[order[next++]].proto);
       put_spaces(indent_ + kIndent);
       if (i == row.root) put("ROOT ");
       print_instruction(i);
@@ -121,9 +124,9 @@ class Printer : public ModuleWriter {
     const Op& op = *links.nodes[i].proto;
     const bool had_loss = loss.has_value();
     put('%');
-    put_legal_name(op.name);
+    put_name_of(i);
     put(" = ");
-    value(*op.shape);
+    repeats.put(*this, op.shape, [&] { value(*op.shape); });
     put(' ');
     const Position wrapped = wrapped_by(i);
     put_opcode(wrapped == kNowhere ? i : wrapped);
@@ -247,13 +250,11 @@ class Printer : public ModuleWriter {
 
   XLAWIRE_COLD bool print_recovery_table() {
     using Entry = OriginalValueRecoveryTableProto::Entry;
-    std::vector<const Entry*> entries;
-    for (const Entry& entry : links.module->original_value_recovery_table->entries)
-      entries.push_back(&entry);
-    std::ranges::stable_sort(entries, {}, [](const Entry* entry) {
-      return std::tie(entry->old_original_array->instruction_name,
-                      entry->old_original_array->shape_index);
-    });
+    const auto entries =
+        sorted_by(links.module->original_value_recovery_table->entries, [](const Entry& entry) {
+          return std::tie(entry.old_original_array->instruction_name,
+                          entry.old_original_array->shape_index);
+        });
     put("{\n");
     for (const Entry* entry : entries) {
       put_spaces(indent_ + kIndent);

@@ -13,6 +13,7 @@
 #include <utility>
 #include <vector>
 
+#include "xlawire/hlo/graph/sorted.hpp"
 #include "xlawire/hlo/text/literals.hpp"
 #include "xlawire/xla/module.hpp"
 
@@ -32,7 +33,7 @@ T& inside(Box<T>& box) {
 }
 template <class T>
 T& inside(T& plain) {
-  return plain;
+  return plain;  // NOLINT(bugprone-return-const-ref-from-parameter): it takes no temporary.
 }
 
 /// A number, a truth value, a quoted string or a shape.
@@ -346,9 +347,10 @@ struct Frontend {
                      [&] { return in.charge(kBytesPerEntry) && entry(read.emplace_back()); }))
       return false;
     // A map takes its keys quickest in rising order.
-    std::ranges::stable_sort(read, {}, [](const Entry& next) { return next.key.view(); });
     attributes.reset();
-    for (Entry& next : read) attributes.mut().map[next.key] = std::move(next.value);
+    for (Entry* next : sorted_by(read, [](const Entry& each) { return each.key.view(); })) {
+      attributes.mut().map[next->key] = std::move(next->value);
+    }
     return true;
   }
 
@@ -433,10 +435,7 @@ struct OriginalArray {
 struct Origin {
   static bool with(Writer& out, const Box<OriginalValueProto>& origin) {
     if (origin->is_synthetic_call) return out.symbols("{[synthetic_call]}");
-    std::vector<const OriginalValueElementProto*> leaves;
-    for (const OriginalValueElementProto& leaf : origin->elements) leaves.push_back(&leaf);
-    std::ranges::stable_sort(
-        leaves, [](const auto* a, const auto* b) { return a->shape_index < b->shape_index; });
+    const auto leaves = sorted_by(origin->elements, &OriginalValueElementProto::shape_index);
     out.put('{');
     leaves.empty() ? out.put("()") : print_tree(out, leaves, 0);
     return out.symbols("}");

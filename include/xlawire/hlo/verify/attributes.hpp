@@ -172,12 +172,36 @@ inline bool has_layouts(const ShapeProto& shape) {
   return has_all;
 }
 
+/// XLA compares each member's own shape with that in the tuple, layout and all. For a scalar it
+/// takes one without tail padding.
+inline bool check_members(Inference& in, Words subject, const LiteralProto& literal,
+                          const ShapeProto& wanted) {
+  const ShapeProto& own = *literal.shape;
+  const LayoutProto& layout = *own.layout;
+  if (is_scalar(own) && layout.tail_padding_alignment_in_elements > 1 && layout.tiles.empty() &&
+      layout.memory_space == 0 && layout.element_size_in_bits == 0) {
+    return in.fail({sentence(subject), " is a scalar with tail padding"});
+  }
+  if (&own != &wanted && is_array(wanted) &&
+      (flaw_of(own) || to_string(own) != to_string(wanted))) {
+    return in.fail({sentence(subject), " has a member ", to_string(own),
+                    " that is malformed or no ", to_string(wanted)});
+  }
+  for (std::size_t i = 0; i < std::min(wanted.tuple_shapes.size(), literal.tuple_literals.size());
+       ++i) {
+    if (!check_members(in, subject, literal.tuple_literals[i], wanted.tuple_shapes[i]))
+      return false;
+  }
+  return true;
+}
+
 /// Whether the values fit the literal's own shape.
 inline bool check_literal(Inference& in, Words subject, const LiteralProto& literal) {
   const auto flaw = flaw_of(*literal.shape);
   if (flaw && flaw->severity == Severity::kCaution) return true;
   if (flaw) return in.fail({sentence(subject), ": ", *flaw->part, " ", flaw->text});
   if (!has_layouts(*literal.shape)) return in.fail({sentence(subject), " has no layout"});
+  if (!check_members(in, subject, literal, *literal.shape)) return false;
   if (!in.checks_values) return true;
   const auto checked =
       for_each_array(literal, [](TupleIndex /*index*/, const ArrayView& /*array*/) {});
@@ -240,6 +264,12 @@ inline bool check_attributes_of_opcode(Inference& in) {
       return check_comparison(in);
     case kConstant:
       return check_constant(in);
+    case kParameter: {
+      const std::size_t flags = op.parameter_replication->replicated_at_leaf_buffers.size();
+      return flags == 0 || flags == leaf_count(in.declared()) ||
+             in.fail({"parameter_replication has ", flags, " entries, but the value is ",
+                      in.declared()});
+    }
     case kFusion:
       return in.require(
           is_one_of(op.fusion_kind, {"kLoop", "kInput", "kOutput", "kCustom"}),

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <limits>
 #include <set>
 #include <string>
@@ -13,6 +15,7 @@
 
 #include "xlawire/hlo/facts.hpp"
 #include "xlawire/hlo/graph/names.hpp"
+#include "xlawire/hlo/graph/sorted.hpp"
 #include "xlawire/hlo/infer/rules.hpp"
 #include "xlawire/hlo/verify/attributes.hpp"
 #include "xlawire/hlo/verify/spelling.hpp"
@@ -21,16 +24,17 @@ namespace xlawire::inline XLAWIRE_ABI::hlo::detail {
 
 class Verifier {
  public:
-  explicit Verifier(const HloModuleProto& module, bool checks_values = true)
-      : links_(module), problems_(links_.problems) {
+  explicit Verifier(const Links& links, bool checks_values = true)
+      : links_(links), problems_(links.problems), instruction_names_(links.nodes.size()) {
     in_.remembers_shapes = true;
     in_.checks_values = checks_values;
     if (!problems_.empty()) return;
-    has_sound_shape_.resize(links_.nodes.size());
-    check_names();
-    for (Position node = 0; node != links_.nodes.size() && !is_full(); ++node) check_shape(node);
-    list_signatures();
-    for (Position c = 0; c != links_.computations.size() && !is_full(); ++c) check_computation(c);
+    sound_shapes_.resize(links_.nodes.size());
+    parameter_shapes_.reserve(links_.nodes.size());
+    for (Position c = 0; c != links_.computations.size(); ++c) {
+      if (!is_full()) check_computation(c);
+      add_signature(c);
+    }
     check_schedule();
     check_signature();
     check_aliases();
@@ -68,8 +72,10 @@ class Verifier {
 
   /// Faults come first.
   std::vector<Problem> problems() && {
-    std::ranges::stable_sort(problems_, {}, &Problem::severity);
-    return std::move(problems_);
+    std::vector<Problem> sorted;
+    for (Problem* next : sorted_by(problems_, &Problem::severity))
+      sorted.push_back(std::move(*next));
+    return sorted;
   }
 
  private:
@@ -110,26 +116,17 @@ class Verifier {
   }
 
   /// XLA compares names after it has made them legal.
-  void check_names() {
-    UniqueNames storage;
-    const auto legal = [&](std::string_view name) {
-      return is_legal_name(name) ? name : storage.keep(legal_name(name));
-    };
-    NameIndex computations(links_.computations.size());
-    for (Position c = 0; c != links_.computations.size(); ++c) {
-      if (!computations.add(legal(name_of(c)))) fault({c}, {"another computation has this name"});
-    }
-    NameIndex instructions(links_.nodes.size());
-    for (Position node = 0; node != links_.nodes.size(); ++node) {
-      const std::string_view name = legal(proto(node).name);
-      const bool is_new = instructions.add(name);
-      if (proto(node).name.empty()) {
-        fault(at_node(node), {"the instruction with the id ", proto(node).id, " has no name"});
-      } else if (!is_new) {
-        const Position other = instructions.find(name);
-        fault(at_node(node), {"its name is also that of ", proto(other).name, " in ",
-                              name_of(links_.nodes[other].computation)});
-      }
+  void check_name(Position node) {
+    const NodeRow& row = links_.nodes[node];
+    const std::string_view name =
+        row.has_legal_name ? row.name : legal_names_.emplace_back(legal_name(row.name));
+    const bool is_new = instruction_names_.add(name);
+    if (row.name.empty()) {
+      fault(at_node(node), {"the instruction with the id ", proto(node).id, " has no name"});
+    } else if (!is_new) {
+      const Position other = instruction_names_.find(name);
+      fault(at_node(node), {"its name is also that of ", proto(other).name, " in ",
+                            name_of(links_.nodes[other].computation)});
     }
   }
 
@@ -141,28 +138,35 @@ class Verifier {
   }
 
   void check_shape(Position node) {
-    if (!proto(node).shape) return fault(at_node(node), {"it has no shape"});
-    has_sound_shape_[node] = is_sound(*proto(node).shape, at_node(node));
+    const Box<ShapeProto>& shape = proto(node).shape;
+    if (!shape) return fault(at_node(node), {"it has no shape"});
+    // A decoded module shares equal shapes, and most have been seen just before.
+    const ShapeProto*& recent =
+        recent_shapes_[hash_of(reinterpret_cast<std::uintptr_t>(&*shape)) % recent_shapes_.size()];
+    if (recent == &*shape || is_sound(*shape, at_node(node)))
+      recent = sound_shapes_[node] = &*shape;
   }
 
-  void list_signatures() {
-    parameter_shapes_.reserve(links_.nodes.size());
-    for (Position c = 0; c != links_.computations.size(); ++c) {
-      const Position root = links_.computations[c].root;
-      const Positions parameters = links_.parameters(c);
-      bool is_known = has_sound_shape_[root];
-      for (const Position parameter : parameters) {
-        parameter_shapes_.push_back(&*proto(parameter).shape);
-        is_known = is_known && has_sound_shape_[parameter];
-      }
-      signatures_.push_back(
-          {Shapes(parameter_shapes_).last(parameters.size()), &*proto(root).shape});
-      has_sound_signature_.push_back(is_known);
+  void add_signature(Position c) {
+    const Position root = links_.computations[c].root;
+    const Positions parameters = links_.parameters(c);
+    bool is_known = sound_shapes_[root] != nullptr;
+    for (const Position parameter : parameters) {
+      const ShapeProto* shape = sound_shapes_[parameter];
+      parameter_shapes_.push_back(shape != nullptr ? shape : &*proto(parameter).shape);
+      is_known = is_known && shape != nullptr;
     }
+    signatures_.push_back({Shapes(parameter_shapes_).last(parameters.size()), &*proto(root).shape});
+    has_sound_signature_.push_back(is_known);
   }
 
   void check_computation(Position c) {
     const ComputationRow& row = links_.computations[c];
+    const std::string_view name = name_of(c);
+    if (!computation_names_.add(
+            is_legal_name(name) ? name : legal_names_.emplace_back(legal_name(name)))) {
+      fault({c}, {"another computation has this name"});
+    }
     if (row.proto->id < 0 || row.proto->id > kLargestId) {
       fault({c}, {"its id is ", row.proto->id, ", but must be from 0 to ", kLargestId});
     }
@@ -173,6 +177,9 @@ class Verifier {
                                        proto(ids[i - 1].position).name, " are the same"});
     }
     for (Position node = row.first; node != row.first + row.count && !is_full(); ++node) {
+      if (node + kReadAhead < links_.nodes.size()) prefetch(proto(node + kReadAhead));
+      check_name(node);
+      check_shape(node);
       check_references(node);
       check_instruction(node);
     }
@@ -208,14 +215,15 @@ class Verifier {
       caution(at_node(node), {"a constant has no value, so XLA cannot compile the module"});
     }
     in_.start(proto(node), opcode);
-    bool can_infer = has_sound_shape_[node];
+    bool can_infer = sound_shapes_[node] != nullptr;
     for (const Position operand : links_.operands(node)) {
-      in_.operands.push_back(&*proto(operand).shape);
-      can_infer = can_infer && has_sound_shape_[operand];
+      in_.operands.push_back(sound_shapes_[operand]);
+      can_infer = can_infer && sound_shapes_[operand] != nullptr;
     }
     for (const Position callee : links_.callees(node)) {
-      in_.callees.push_back(signatures_[callee]);
-      can_infer = can_infer && has_sound_signature_[callee];
+      const bool is_known = callee < signatures_.size() && has_sound_signature_[callee];
+      in_.callees.push_back(is_known ? signatures_[callee] : Signature());
+      can_infer = can_infer && is_known;
     }
     report_unless(can_infer ? infer(in_) && in_.matches_declared() && check_attributes(in_) &&
                                   check_first_half(node)
@@ -400,11 +408,16 @@ class Verifier {
                  (unused * kBytesPerSlot) >> 20, " MiB; renumbering closes them"});
   }
 
-  Links links_;
+  const Links& links_;
   std::vector<Problem> problems_;
   std::set<std::string> cautions_;
   Inference in_;
-  std::vector<bool> has_sound_shape_;
+  NameIndex instruction_names_;
+  NameIndex computation_names_;
+  std::deque<std::string> legal_names_;
+  /// Null where the shape has a flaw, or is yet to be checked.
+  std::vector<const ShapeProto*> sound_shapes_;
+  std::array<const ShapeProto*, 256> recent_shapes_{};
   std::vector<bool> has_sound_signature_;
   std::vector<const ShapeProto*> parameter_shapes_;
   std::vector<Signature> signatures_;
