@@ -39,6 +39,8 @@ xlawire_add_fuzzer(view view.cpp ../tests/view/agreement.cpp)
 xlawire_add_fuzzer(stream stream.cpp)
 xlawire_add_fuzzer(dump dump.cpp)
 target_compile_options(fuzz_dump PRIVATE -O0 ${no_hints}) # It compiles every codec.
+xlawire_add_fuzzer(hlo hlo.cpp)
+target_compile_options(fuzz_hlo PRIVATE ${no_hints})
 
 foreach(name differential merge ownership)
   target_compile_options(fuzz_${name} PRIVATE ${no_hints})

@@ -115,3 +115,13 @@ add_dependencies(xlawire_examples write_literals)
 xlawire_add_test(dump_test dump/dump_test.cpp)
 # Optimising every message's codec takes minutes.
 target_compile_options(dump_test PRIVATE -O0)
+
+xlawire_add_test(hlo_test hlo/builder_test.cpp hlo/edit_test.cpp hlo/graph_test.cpp
+  hlo/text_test.cpp hlo/verify_test.cpp)
+xlawire_add_test(hlo_scale_test hlo/scale_test.cpp ONLY_IN slow)
+# hlo/against_xla.py runs this.
+add_executable(write_modules EXCLUDE_FROM_ALL hlo/write_modules.cpp)
+target_link_libraries(write_modules PRIVATE xlawire_support)
+# The command has the same code optimised.
+target_compile_options(hlo_test PRIVATE -O0)
+target_compile_options(write_modules PRIVATE -O0)

@@ -3,7 +3,6 @@
 usage: real_xla.py FOLDER_OF_PROGRAMS
 """
 
-import gzip
 import os
 import subprocess
 import sys
@@ -13,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 from jax._src.lib import xla_client
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
 
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "docs/examples"))
@@ -43,7 +42,7 @@ class RealXla(unittest.TestCase):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
 
     def example(self, name, *arguments):
-        subprocess.run([PROGRAMS / name, *arguments], cwd=self.folder, check=True)
+        subprocess.run([PROGRAMS / name, *arguments], cwd=self.folder, stdout=subprocess.DEVNULL, check=True)
 
     def take_run_apart(self):
         self.example("replay_snapshot", dump("unoptimized_snapshot.pb"), dump(".snapshot.*.pb"))
@@ -55,18 +54,23 @@ class RealXla(unittest.TestCase):
 
     def test_runs_a_module_built_from_nothing(self):
         self.example("build_module")
-        self.assert_results([np.float32([[-4, -4], [5, 8]])])
+        rng = np.random.default_rng(1)
+        arguments = [np.float32(rng.normal(size=size)) for size in [(4, 8), (8, 16), 16, (16, 3)]]
+        for index, argument in enumerate(arguments):
+            np.save(self.folder / f"arg{index}.npy", argument)
+        x, w1, bias, w2 = arguments
+        raised = np.exp(np.maximum(x @ w1 + bias, 0) @ w2)
+        assert_allclose(*run(self.folder), raised / raised.sum(1, keepdims=True), rtol=1e-4)
         options = xla_client.CompileOptions.ParseFromString((self.folder / "options.pb").read_bytes())
         self.assertEqual(options.env_option_overrides, [("xla_cpu_enable_fast_min_max", False)])
 
     def test_an_edit_shows_in_the_result(self):
-        expected = self.take_run_apart()
-        module = self.folder / "dump.hlo.pb"
-        module.write_bytes(gzip.decompress(dump("before_optimizations.hlo.pb.gz").read_bytes()))
-        self.example("edit_module", module, "multiply", "subtract")
-        assert_array_equal(expected[2], [(1 + 2j) * 2])
-        expected[2] = np.complex64([(1 + 2j) - 2])
-        self.assert_results(expected)
+        flags = {"XLA_FLAGS": f"--xla_dump_to={self.folder} --xla_dump_hlo_as_proto"}
+        subprocess.run([sys.executable, "-c", JAX_PROGRAM], env=os.environ | flags, check=True)
+        self.example("edit_module", dump("jit_my_function.before_optimizations.hlo.pb", self.folder), "5")
+        np.save(self.folder / "arg0.npy", [[1, 2], [3, 4]])
+        np.save(self.folder / "arg1.npy", [-5, 6])
+        self.assert_results([np.float32([[2, 4], [5, 5]]), np.int8([-4, 7])])
 
     def test_a_replay_of_a_bare_snapshot_gives_the_recorded_result(self):
         self.assertFalse(is_framed(dump("unoptimized_snapshot.pb")))

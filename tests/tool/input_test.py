@@ -183,7 +183,6 @@ class Faults(ToolTest):
             ("empty", gzip.compress(b"")),
             ("gzipped twice", gzip.compress(gzip.compress(TINY.read_bytes()))),
             ("empty", b"\n# nothing\n"),
-            ("HLO text", b"\xef\xbb\xbfHloModule jit_f, entry_computation_layout={()->f32[]}\r\n"),
             ("MLIR text", b'#loc1 = loc("x")\nmodule @jit_f attributes {} {\n}\n'),
             ("MLIR bytecode", b"ML\xefR\x0dStableHLO_v1.0.0\x00"),
             ("LLVM IR", b"; ModuleID = '__compute_module'\n"),

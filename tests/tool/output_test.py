@@ -201,7 +201,7 @@ class CommandLine(ToolTest):
 
     def test_an_unknown_subcommand_is_called_one(self):
         for arguments in [["frob"], ["frob", TINY, "-o", "x"], ["frob", "info"]]:
-            self.refused("unknown subcommand 'frob'.* info, print", *arguments, status=2)
+            self.refused("unknown subcommand 'frob'.* info, check, print", *arguments, status=2)
 
     def test_brackets_are_part_of_a_name(self):
         names = ["[a,b]", "[a]", "[]", "a,b"]
