@@ -34,4 +34,7 @@ target_link_libraries(bench_text PRIVATE xlawire_support xlawire_peer_debian ben
 add_executable(bench_reflect reflect/main.cpp)
 target_link_libraries(bench_reflect PRIVATE xlawire_support benchmark::benchmark)
 
+add_executable(bench_hlo hlo/main.cpp)
+target_link_libraries(bench_hlo PRIVATE xlawire_support benchmark::benchmark)
+
 add_subdirectory(small EXCLUDE_FROM_ALL)
