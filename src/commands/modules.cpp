@@ -9,13 +9,34 @@
 namespace xlawire::tool {
 namespace {
 
-/// These record where a module has run. They do not change what it computes.
-std::string placement_note(const HloModuleProto& module) {
-  const bool has_shardings =
-      module.spmd_output_sharding || !module.spmd_parameters_shardings.empty();
-  if (!has_shardings && !module.device_assignment) return {};
-  return concat({"HLO text leaves out the module's ",
-                 has_shardings ? "SPMD shardings" : "device assignment"});
+bool has_more_than_header(HloModuleConfigProto config) {
+  config.entry_computation_layout.reset();
+  config.allow_spmd_sharding_propagation_to_output.clear();
+  config.allow_spmd_sharding_propagation_to_parameters.clear();
+  config.alias_passthrough_params = false;
+  // The parser derives it from the number of partitions.
+  config.use_spmd_partitioning ^= config.num_partitions > 1;
+  config.replica_count = config.num_partitions = 0;
+  return config != HloModuleConfigProto();
+}
+
+/// What stands around a program, or records where it has run.
+std::string note_on_what_is_left(const EncodedMessage& holder, const HloModuleProto& module,
+                                 const HloModuleConfigProto& config) {
+  std::string left;
+  const auto note = [&](bool is_left, std::string_view part) {
+    if (is_left) left += concat({left.empty() ? "HLO text leaves out " : ", ", part});
+  };
+  for (const FieldSchema& field : holder.type->fields) {
+    if (holder.type->is<HloModuleProto>() || holder.type->is<HloModuleProtoWithConfig>()) break;
+    const EncodedMessage alone = holder.only(field);
+    note(!holder.payloads(field).empty() && !dump::module_of(alone), field.name);
+  }
+  note(has_more_than_header(config), "the settings that its header lacks");
+  note(module.spmd_output_sharding || !module.spmd_parameters_shardings.empty(),
+       "the module's SPMD shardings");
+  note(module.device_assignment.has_value(), "the module's device assignment");
+  return left;
 }
 
 hlo::HloResult<void> renumber(MutableRef message, hlo::IdScheme scheme) {
@@ -56,7 +77,7 @@ std::string write_hlo(const Document& document, const EncodedMessage& part,
   };
   if (!can_undo) write_to([](std::string_view /*chunk*/) {});
   write_to(sink);
-  return placement_note(module);
+  return note_on_what_is_left(part, module, config);
 }
 
 void edit_module(const Document& document, AnyMessage& part, const ConvertOptions& options) {

@@ -51,7 +51,9 @@ class Text(HloTest):
                 whole = xla.text_of(theirs, large_constants=True)
                 self.assertEqual(self.hlo(theirs, "--large-constants"), whole)
                 self.assertEqual(xla.text_of(self.parse(text), large_constants=True), whole)
-                self.assertEqual(xla.text_of(xla.proto_of(self.exact(theirs)), large_constants=True), whole)
+                # Each round through a text may change XLA's order of computations.
+                again = xla.text_of(xla.proto_of(self.exact(theirs)), large_constants=True)
+                self.assertCountEqual(again.splitlines(), whole.splitlines())
 
     def test_real_modules(self):
         kinds = {"HloModuleProto", *PATH_TO_MODULE}

@@ -109,6 +109,20 @@ TEST(Builder, RefusesWhatXlaWould) {
               HasSubstr("pred[]"));
 }
 
+TEST(Builder, KeepsANumberOrRefusesIt) {
+  Builder b("numbers");
+  const Value flag = b.parameter("flag", shape("pred[]"));
+  EXPECT_EQ(b.select(flag, 0, -0.5).shape(), shape("f32[]"));
+  EXPECT_EQ(
+      b.instruction({.opcode = "custom-call", .shape = shape("f32[]")})->custom_call_api_version,
+      CustomCallApiVersion::kApiVersionOriginal);
+  EXPECT_THAT(hlo::to_text(b.build(b.convert(0.1, PrimitiveType::kF64)).value()),
+              HasSubstr("f64[] constant(0.1)"));
+  Builder c("half");
+  EXPECT_EQ(c.build(c.parameter("x", shape("f16[]")) * 1e9).error().text,
+            "the number is out of the range of f16");
+}
+
 TEST(Builder, BuildsOnce) {
   Builder b("once");
   const Value one = b.constant(1);

@@ -31,16 +31,56 @@ TEST(Editor, InsertsAfterAnInstructionAndKeepsTheSchedule) {
   EXPECT_EQ(line_of(module, "divide"), "%divide = f32[4]{0} divide(%a, %broadcast)");
 }
 
-TEST(Editor, ReplacesTheRootAndWhatWasReplaced) {
+TEST(Editor, ReplacesTheRootWithWhatHasReplacedItsOperand) {
   HloModuleProto module = parsed(kScheduled);
   hlo::Editor editor = hlo::Editor::of(module).value();
   const hlo::Graph graph = editor.graph();
-  editor.replace_uses(graph.entry().root(), editor.value(graph.find("b").value()));
   editor.replace_uses(graph.find("b").value(), editor.value(graph.find("x").value()));
+  editor.replace_uses(graph.entry().root(), editor.value(graph.find("b").value()));
   ASSERT_TRUE(editor.commit());
   EXPECT_EQ(hlo::remove_dead_code(module).value(), 3U);
   EXPECT_THAT(schedule_of(module), ElementsAre("x"));
   EXPECT_THAT(problems_in(module), IsEmpty());
+}
+
+TEST(Editor, ANewInstructionKeepsItsOperands) {
+  HloModuleProto module = parsed(in_module(
+      "a = f32[] parameter(0)\n b = f32[] parameter(1)\n both = (f32[], f32[]) tuple(a, b)"));
+  hlo::Editor editor = hlo::Editor::of(module).value();
+  const auto parameters = editor.graph().entry().parameters();
+  const hlo::Value a = editor.value(parameters[0]);
+  const hlo::Value b = editor.value(parameters[1]);
+  editor.replace_uses(parameters[0], a * b);
+  editor.replace_uses(parameters[1], a - b);
+  ASSERT_TRUE(editor.commit());
+  EXPECT_EQ(line_of(module, "subtract"), "%subtract = f32[] subtract(%a, %b)");
+  EXPECT_EQ(line_of(module, "both"), "%both = (f32[], f32[]) tuple(%multiply, %subtract)");
+}
+
+TEST(Editor, UsersKeepTheLayoutOfTheirOperand) {
+  HloModuleProto module = parsed(in_module(
+      "x = f32[2,3] parameter(0)\n a = f32[2,3]{0,1} copy(x)\n turned = f32[3,2] bitcast(a)"));
+  hlo::Editor editor = hlo::Editor::of(module).value();
+  const hlo::Node a = editor.graph().find("a").value();
+  EXPECT_EQ(to_string((1 * editor.value(a)).shape()), "f32[2,3]{0,1}");
+  editor.replace_uses(a, editor.value(a.operand(0)));
+  ASSERT_TRUE(editor.commit());
+  EXPECT_EQ(line_of(module, "turned"), "%turned = f32[3,2]{1,0} bitcast(%copy)");
+  EXPECT_EQ(line_of(module, "copy"), "%copy = f32[2,3]{0,1} copy(%x)");
+}
+
+TEST(Editor, ANewCalleeIsOnItsCallersThreadUntilExtracted) {
+  HloModuleProto module = case_named("calls");
+  hlo::Editor editor = hlo::Editor::of(module).value();
+  const hlo::Node y = editor.graph().find("aside.y").value();
+  const hlo::Value sum =
+      editor.builder(y.computation()).reduce(editor.value(y), 0, {0}, hlo::Opcode::kAdd);
+  editor.replace_uses(y, editor.value(y) / sum);
+  ASSERT_TRUE(editor.commit());
+  const hlo::Graph graph = hlo::Graph::of(module).value();
+  EXPECT_EQ(graph.find_computation("add_f32").value()->execution_thread, "host");
+  EXPECT_THAT(hlo::to_text(hlo::extract(graph.find_computation("aside").value())),
+              Not(HasSubstr("host")));
 }
 
 TEST(Editor, AMistakeChangesNothing) {
@@ -115,6 +155,13 @@ TEST(Extract, TakesWhatAnInstructionNeeds) {
   EXPECT_EQ(alone.computations.size(), 3U);
 }
 
+TEST(Extract, TheEntryKeepsItsLayoutsAndAliases) {
+  const HloModuleProto module = case_named("annotations");
+  const HloModuleProto entry = hlo::extract(hlo::Graph::of(module).value().entry());
+  EXPECT_EQ(entry.host_program_shape, module.host_program_shape);
+  EXPECT_EQ(entry.input_output_alias, module.input_output_alias);
+}
+
 TEST(Extract, EveryPartOfEveryCaseIsSound) {
   for (const std::string& text : cases()) {
     const HloModuleProto module = parsed(text);
@@ -148,9 +195,12 @@ TEST(Renumber, MendsABufferAssignment) {
   ASSERT_TRUE(hlo::renumber(compiled, hlo::IdScheme::kCounted));
   EXPECT_EQ(place.instruction_id, 3);
   EXPECT_EQ(id_of_b(), 3);
-  place.instruction_id = 99;
+  named(compiled.hlo_module.mut(), "a").name = place.instruction_name = "b";
+  ASSERT_TRUE(hlo::renumber(compiled, hlo::IdScheme::kCounted));
+  EXPECT_EQ(place.instruction_id, 3) << "of two of one name, the id decides";
+  place = {.instruction_id = 99};
   EXPECT_THAT(hlo::renumber(compiled).error().text, HasSubstr("the id 99"));
-  EXPECT_EQ(id_of_b(), 3);
+  EXPECT_EQ(compiled.hlo_module->computations[0].root_id, 4);
 }
 
 }  // namespace

@@ -233,6 +233,9 @@ TEST(HloText, RefusesToLoseWhatChangesTheProgram) {
   EXPECT_EQ(hlo::to_exact_text(module).error().message(),
             "main: called: HLO text has no place for the aliases of a call");
   EXPECT_TRUE(hlo::to_exact_text(module, {.allow_loss = true}));
+  module = case_named("calls");
+  module.host_program_shape.mut().result.mut().element_type = PrimitiveType{76};
+  EXPECT_THAT(hlo::to_exact_text(module).error().text, HasSubstr("cannot spell the shape type76"));
   const std::string field_999 = "\xb8\x3e\x01";
   module = decode<HloModuleProto>(encode(case_named("calls")).value() + field_999).value();
   EXPECT_THAT(hlo::to_exact_text(module).error().text,

@@ -109,6 +109,15 @@ TEST(Verify, ChecksWhatSurroundsTheInstructions) {
               says("does not exist"));
 }
 
+TEST(Verify, ALoopStaysOnItsThread) {
+  HloModuleProto module = case_named("calls");
+  const std::size_t condition =
+      hlo::Graph::of(module).value().find_computation("is_small").value().index();
+  module.computations[condition].execution_thread = "host";
+  EXPECT_THAT(problems_in(module),
+              ElementsAre("main: looped: it is on the thread main, but is_small is on host"));
+}
+
 TEST(Verify, CountsTheElementsOfAConstant) {
   HloModuleProto module = case_named("literals");
   named(module, "s32.1").literal.mut().s32s.pop_back();

@@ -27,6 +27,7 @@ class HloInput(ToolTest):
             gzip.compress(plain),
             b"\xef\xbb\xbf" + plain.replace(b"\n", b"\r\n"),
             b"// From a bug report.\n/* More. */\n" + plain,
+            b"// An old Mac.\r" + plain.replace(b"\n", b"\r"),
         ]:
             self.assertEqual(self.ok("print", "--hlo", self.file(content)), plain)
         info = self.info(self.file(TEXT.partition("\n")[2]))
@@ -37,12 +38,17 @@ class HloInput(ToolTest):
         self.assertEqual(json.loads(self.ok("print", path, "--json"))["config"]["numPartitions"], "2")
         self.ok("convert", path, "-o", "both.pb")
         self.assertEqual(self.ok("print", "--hlo", "both.pb").decode(), TEXT)
+        self.assertEqual(self.info("both.pb")["type"], "HloModuleProtoWithConfig")
         self.assertEqual(self.info("-", input=self.binary(path, "--field", "hlo_module"))["type"], "HloModuleProto")
 
     def test_an_error_shows_its_line(self):
         done = self.run_tool("info", self.file(TEXT.replace("%x, %c", "%x, %d")))
         self.assertEqual(done.returncode, 1)
         self.assertRegex(done.stderr.decode(), r"line 6, column 32: .* named d\n.*add\(%x, %d\).*\n +\^\n$")
+        self.refused("line 4, column 8: ", "info", self.file(TEXT.replace("%x = ", "%x = \0")))
+
+    def test_a_report_of_xla_is_no_hlo(self):
+        self.refused("not an XLA message", "check", self.file("Total bytes: 8 (8B)\n size=8\n"))
 
     def test_an_elided_constant_is_never_made_up(self):
         path = self.file(ELIDED)
@@ -82,6 +88,12 @@ class HloOutput(ToolTest):
         path = self.file(TINY.read_bytes() + field(999, 1))
         self.refused("unknown fields.*--drop-unknown", "convert", path, "--to", "hlo", "-o", "-")
         self.assertEqual(self.binary(path, "--to", "hlo", "--drop-unknown"), self.binary(TINY, "--to", "hlo"))
+
+    def test_a_note_names_what_stood_around_the_module(self):
+        seeded = self.ok("print", self.file(TEXT)).replace(b"config {", b"config { seed: 7")
+        for path, part in (ELEMENT_TYPES, b"arguments, result"), (self.file(seeded), b"the settings"):
+            done = self.run_tool("convert", path, "-o", "out.hlo", check=True)
+            self.assertIn(b"note: HLO text leaves out " + part, done.stderr)
 
 
 class Check(ToolTest):

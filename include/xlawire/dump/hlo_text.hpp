@@ -24,7 +24,12 @@ inline bool may_be_hlo(std::string_view text) {
   constexpr std::size_t kSampledSize = 4096;
   const std::string_view words = from_first_word(text).substr(0, kSampledSize);
   const std::string_view before_strings = words.substr(0, words.find_first_of("\"'#"));
-  return before_strings.find('=') != std::string_view::npos &&
+  // XLA's reports have those too, but start with prose.
+  const hlo::detail::Cursor in(words, {});
+  const bool starts_right =
+      in.word() == "ROOT" ||
+      std::string_view("{(=[").find(in.after(in.word())) != std::string_view::npos;
+  return starts_right && before_strings.find('=') != std::string_view::npos &&
          before_strings.find('(') != std::string_view::npos;
 }
 

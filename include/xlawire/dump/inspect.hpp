@@ -150,12 +150,14 @@ inline DumpResult<Outline> read_any(ByteSpan bytes, const Schema* type) {
     return DumpError{kOtherMessage,
                      concatenate({"this is ", what, ", a message that xlawire does not have"})};
   }
-  if (!looks_like_text(chars(bytes)))
-    return type != nullptr ? read_binary_as(bytes, *type) : read_binary(bytes);
-  if (starts_like_hlo(chars(bytes)) && !binary_readings(bytes).sure) {
+  const bool is_text = looks_like_text(chars(bytes));
+  // With a header, a stray control code does not hide an HLO text, and the parser points at it.
+  const bool has_header = from_first_word(chars(bytes)).starts_with("HloModule ");
+  if ((has_header || (is_text && starts_like_hlo(chars(bytes)))) && !binary_readings(bytes).sure) {
     DumpResult<Outline> module = read_hlo_text(chars(bytes), type);
     return module ? module : binary_or(module.error(), bytes, type);
   }
+  if (!is_text) return type != nullptr ? read_binary_as(bytes, *type) : read_binary(bytes);
   DumpResult<Outline> file = read_text(bytes, type);
   return file || !may_be_hlo(chars(bytes)) ? file : read_hlo_text(chars(bytes), type);
 }

@@ -120,7 +120,8 @@ inline std::string_view from_first_word(std::string_view text) {
       continue;
     }
     if (!text.starts_with('#') && !text.starts_with("//")) return text;
-    text.remove_prefix(std::min(text.size(), text.find('\n')));
+    // A comment of HLO text also ends at a lone carriage return.
+    text.remove_prefix(std::min(text.size(), text.find_first_of(text[0] == '#' ? "\n" : "\r\n")));
   }
 }
 

@@ -56,6 +56,7 @@ inline constexpr std::string_view kModuleHolder = "HloProto";
 inline constexpr auto kSignatures = std::to_array<Signature>({
     {"HloProto", "hlo_module.computations.instructions.opcode"},
     {"HloModuleProto", "computations.instructions.opcode"},
+    {"HloModuleProtoWithConfig", "config.entry_computation_layout.result.element_type", 2},
     {"HloSnapshot", "hlo.hlo_module.computations.instructions.opcode"},
     {"HloSnapshot", "arguments.shape.element_type"},
     {"HloUnoptimizedSnapshot", "hlo_module.computations.instructions.opcode"},

@@ -119,7 +119,7 @@ class Builder {
         predicate.where_);
   }
   Value convert(const Operand& x, PrimitiveType type) {
-    return add({.opcode = "convert", .shape = make_shape(type)}, {value(x)}, x.where_);
+    return add({.opcode = "convert", .shape = make_shape(type)}, {value(x, type)}, x.where_);
   }
 
   /// Dimension `i` of `x` becomes dimension `dimensions[i]` of `like`, whose type does not count.
@@ -127,6 +127,7 @@ class Builder {
     const Value operand = value(x, like.element_type);
     ShapeProto shape = make_shape(operand.shape().element_type, like.dimensions);
     shape.is_dynamic_dimension = like.is_dynamic_dimension;
+    if (like.layout) shape.layout.mut().minor_to_major = like.layout->minor_to_major;
     return add(
         {.opcode = "broadcast", .shape = std::move(shape), .dimensions = std::move(dimensions)},
         {operand}, x.where_);
@@ -183,7 +184,8 @@ class Builder {
   /// With an opcode such as `kAdd` or `kMaximum` as the reducer.
   Value reduce(const Operand& x, const Operand& start, Sizes dimensions, Opcode opcode) {
     const PrimitiveType type = value(x).shape().element_type;
-    const auto [known, is_new] = draft_->module->reducers.try_emplace({opcode, type});
+    const auto [known, is_new] =
+        draft_->module->reducers.try_emplace({opcode, type, draft_->thread});
     if (is_new) {
       known->second = computation(
           detail::sentence({opcode_name(opcode), "_", type}),
@@ -207,7 +209,7 @@ class Builder {
   /// Another computation. `define(builder)` makes its parameters, and returns its result.
   template <std::invocable<Builder&> Define>
   Callee computation(std::string_view name, const Define& define, Where where = Where::current()) {
-    Builder inner(draft_->module->add_computation(name));
+    Builder inner(draft_->module->add_computation(name, draft_->thread));
     inner.finish(define(inner), where);
     return Callee(inner.draft_);
   }
@@ -294,11 +296,22 @@ class Builder {
       } else {
         const PrimitiveType usual =
             std::same_as<T, double> ? PrimitiveType::kF32 : PrimitiveType::kS32;
-        return constant(make_literal(make_shape(type == PrimitiveType() ? usual : type), {content}),
-                        operand.where_);
+        return number(content, type == PrimitiveType() ? usual : type, operand.where_);
       }
     };
     return std::visit(make, operand.content_);
+  }
+
+  /// A float may be rounded, but not to infinity.
+  Value number(auto content, PrimitiveType type, Where where) {
+    auto literal = make_literal(make_shape(type), {content});
+    const auto is_finite = [](double x) { return detail::FloatBits<double>::of(x).is_finite(); };
+    if (literal && detail::is_in(detail::kFloats, type) &&
+        is_finite(static_cast<double>(content)) &&
+        !is_finite(to_array<double>(*literal).value().values[0])) {
+      return draft_->fail(where, {"the number is out of the range of ", type}, "constant");
+    }
+    return constant(std::move(literal), where);
   }
 
   static PrimitiveType type_of(const Operand& operand) {
@@ -313,7 +326,8 @@ class Builder {
   }
 
   std::pair<Value, Value> alike(const Operand& a, const Operand& b) {
-    const Value first = value(a, type_of(b));
+    const bool is_beside_float = std::holds_alternative<double>(b.content_);
+    const Value first = value(a, is_beside_float ? PrimitiveType::kF32 : type_of(b));
     const Value second = value(b, first.shape().element_type);
     return {spread(first, second, a.where_), spread(second, first, b.where_)};
   }

@@ -35,7 +35,8 @@ class Editor {
   /// Inserts into a computation. Each new instruction will stand just before its first user.
   Builder builder(Computation computation) { return Builder(*rewiring(computation).draft); }
 
-  /// A node as an operand for that builder, or what has replaced it.
+  /// A node as an operand for that builder, or what has replaced it so far. A new instruction keeps
+  /// the operands that it is given, so replace a node before its users.
   Value value(Node node) {
     detail::Rewiring& edits = rewiring(node.computation());
     const detail::Position index = edits.current(index_of(node));
@@ -43,18 +44,23 @@ class Editor {
   }
   Callee callee(Computation computation) { return Callee(rewiring(computation).draft); }
 
-  /// All that uses `old` gets `with` instead, and so does the computation's result. Only `with`
-  /// itself, and new instructions that it is computed from, keep `old`. The shapes must agree.
+  /// The users that `old` has in the graph get `with` instead, and so does the computation's
+  /// result. Control edges stay. The shapes must agree; for another layout it inserts a `copy`,
+  /// since a `bitcast` or a kernel relies on the layout.
   void replace_uses(Node old, Value with,
                     std::source_location where = std::source_location::current()) {
     detail::Rewiring& edits = rewiring(old.computation());
     if (!edits.draft->owns(with, where)) return;
     detail::Inference& in = draft_->inference;
-    if (in.require_same({"the replacement"}, with.shape(), {"the instruction"}, old.shape())) {
-      edits.replace(index_of(old), with.index_);
-    } else {
+    if (!in.require_same({"the replacement"}, with.shape(), {"the instruction"}, old.shape())) {
       edits.draft->fail(where, {in.error.c_str()}, old->name);
+      return;
     }
+    if (detail::has_layouts(old.shape()) && to_string(with.shape()) != to_string(old.shape())) {
+      with = Builder(*edits.draft)
+                 .instruction({.opcode = "copy", .shape = old.shape()}, {with}, {}, {}, where);
+    }
+    if (!draft_->mistake) edits.replace(index_of(old), with.index_);
   }
 
   /// Applies the edits in one pass over each computation that has any. This ends the editor, and
@@ -120,7 +126,7 @@ class Editor {
     if (const auto found = rewirings_.find(position); found != rewirings_.end())
       return found->second;
     detail::ComputationDraft& draft = draft_->computations.emplace_back(detail::ComputationDraft{
-        draft_.get(), computation->name, computation->id, position,
+        draft_.get(), computation->name, computation->execution_thread, computation->id, position,
         links->computations[position].count,
         std::int64_t{links->in_id_order(position).back().local} + 1, /*is_finished=*/true});
     for (const Node parameter : computation.parameters())

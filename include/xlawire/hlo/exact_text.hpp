@@ -46,12 +46,6 @@ inline const char* unprintable_part(const HloModuleProto& module, const HloInstr
     return "a called computation beside layout constraints";
   }
   if (opcode == Opcode::kTopk && op.is_stable) return "is_stable of a topk";
-  if (!op.shape ||
-      flaw_of(*op.shape).value_or(ShapeFlaw{nullptr, "", Severity::kCaution}).severity ==
-          Severity::kFault)
-    return "a malformed shape";
-  if (op.shape->layout->format == Format::kSparse || !op.shape->layout->dim_level_types.empty())
-    return "a sparse layout";
   if (op.backend_config_payload && payload_bytes(module, *op.backend_config_payload) == nullptr)
     return "a payload that is missing";
   return nullptr;

@@ -32,7 +32,13 @@ class Extractor {
   HloModuleProto whole() && {
     add_all_of(entry_);
     const ComputationRow& row = links_.computations[entry_];
-    return finish(row.root, row.proto->name, /*keeps_order=*/true);
+    HloModuleProto module = finish(row.root, row.proto->name, /*keeps_order=*/true);
+    if (entry_ == links_.entry) {
+      module.host_program_shape = links_.module->host_program_shape;
+      module.input_output_alias = links_.module->input_output_alias;
+      module.buffer_donor = links_.module->buffer_donor;
+    }
+    return module;
   }
 
   HloModuleProto upto(Position root, Operands operands) && {
@@ -76,6 +82,11 @@ class Extractor {
     }
   }
 
+  /// An entry runs on the main thread, and so then does all that shared its thread.
+  [[nodiscard]] std::string_view thread_for(std::string_view old) const {
+    return old == links_.computations[entry_].proto->execution_thread.view() ? "" : old;
+  }
+
   /// The new module has no table of payloads.
   void inline_payload(Box<Payload>& payload) const {
     const Bytes* bytes = payload_bytes(*links_.module, *payload);
@@ -92,6 +103,7 @@ class Extractor {
               .sharding = from.sharding};
     }
     HloInstructionProto copy = from;
+    copy.async_execution_thread = thread_for(from.async_execution_thread);
     copy.control_predecessor_ids.clear();
     for (const Position predecessor : links_.predecessors(node)) {
       if (needed_.nodes[predecessor])
@@ -141,15 +153,15 @@ class Extractor {
     for (const Position c : links_.callees_first().order) {
       if (!needed_.computations[c]) continue;
       const ComputationRow& row = links_.computations[c];
-      HloComputationProto& copy =
-          module.computations.emplace_back(HloComputationProto{row.proto->name,
-                                                               {},
-                                                               row.proto->program_shape,
-                                                               row.proto->id,
-                                                               row.proto->root_id,
-                                                               row.proto->is_fusion_computation,
-                                                               row.proto->execution_thread,
-                                                               row.proto->unknown_fields});
+      HloComputationProto& copy = module.computations.emplace_back(
+          HloComputationProto{row.proto->name,
+                              {},
+                              row.proto->program_shape,
+                              row.proto->id,
+                              row.proto->root_id,
+                              row.proto->is_fusion_computation,
+                              thread_for(row.proto->execution_thread),
+                              row.proto->unknown_fields});
       for (Position node = row.first; node != row.first + row.count; ++node)
         copy.instructions.push_back(copy_of(node));
     }

@@ -115,9 +115,10 @@ inline HloResult<void> renumber(HloProto& hlo, IdScheme scheme = IdScheme::kPerC
                         const auto& set) -> HloResult<void> {
     for (LogicalBufferProto::Location* place : places) {
       // Older releases give only the name, and the id 0 is then none.
-      const std::optional<Node> named = graph.find(place->instruction_name);
-      const std::optional<Node> node =
-          named && !place->instruction_name.empty() ? named : graph.find(place->instruction_id);
+      const String& name = place->instruction_name;
+      std::optional<Node> node = graph.find(place->instruction_id);
+      if (!name.empty() && (!node || (*node)->name != name) && graph.find(name))
+        node = graph.find(name);
       if (!node) {
         return detail::problem({"the buffer assignment has the id ", place->instruction_id,
                                 ", which no instruction has"});

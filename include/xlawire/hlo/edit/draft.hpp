@@ -11,6 +11,7 @@
 #include <source_location>
 #include <span>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -76,6 +77,8 @@ struct ComputationDraft {
 
   ModuleDraft* module;
   std::string_view name;
+  /// Empty for the main one. What it calls must be on the same.
+  std::string_view thread;
   std::int64_t id;
   /// Among the module's computations, where new ones follow those that exist.
   Position position;
@@ -111,14 +114,14 @@ struct ModuleDraft {
   std::int64_t next_computation_id = 1;
   /// Set if the module's ids count through all computations, as older releases have it.
   std::optional<std::int64_t> next_counted_id{};
-  std::map<std::pair<Opcode, PrimitiveType>, Callee> reducers{};
+  std::map<std::tuple<Opcode, PrimitiveType, std::string_view>, Callee> reducers{};
   std::optional<Problem> mistake{};
   Inference inference{};
 
-  ComputationDraft& add_computation(std::string_view name) {
+  ComputationDraft& add_computation(std::string_view name, std::string_view thread = {}) {
     return computations.emplace_back(
         ComputationDraft{this, computation_names.claim(computation_names.keep(legal_name(name))),
-                         next_computation_id++, next_position++});
+                         thread, next_computation_id++, next_position++});
   }
 
   /// Calls `visit(caller, callee)` with the positions of each call that was added.
@@ -204,6 +207,10 @@ inline Value ComputationDraft::add(HloInstructionProto proto, std::span<const Va
   proto.name = names.claim(
       !known.empty() ? known
                      : names.keep(legal_name(proto.name.empty() ? proto.opcode : proto.name)));
+  // XLA refuses the version that a message has by default.
+  if (proto.opcode == "custom-call" && proto.custom_call_api_version == CustomCallApiVersion()) {
+    proto.custom_call_api_version = CustomCallApiVersion::kApiVersionOriginal;
+  }
   if (!check(proto, operands, callees))
     return fail(where, {module->inference.error.c_str()}, proto.name);
 
@@ -242,7 +249,8 @@ inline ProgramShapeProto signature_of(const HloComputationProto& computation,
 }
 
 inline HloComputationProto ComputationDraft::take() {
-  HloComputationProto computation{.name = name, .id = id, .root_id = root->id};
+  HloComputationProto computation{
+      .name = name, .id = id, .root_id = root->id, .execution_thread = thread};
   computation.instructions.reserve(added.size());
   for (Added& next : added) computation.instructions.push_back(std::move(next.proto));
   computation.program_shape =

@@ -1,11 +1,8 @@
 // The edits to one computation, and the order that they lead to.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
-#include <map>
 #include <optional>
-#include <set>
 #include <utility>
 #include <vector>
 
@@ -19,13 +16,9 @@ class Rewiring {
   Rewiring(const Links& links, ComputationDraft& its_draft)
       : draft(&its_draft), links_(&links), row_(&links.computations[its_draft.position]) {}
 
-  /// What has taken the place of an instruction, or the instruction itself.
-  Position current(Position index) {
-    Position last = index;
-    while (last < replaced_by_.size() && replaced_by_[last] != kNowhere) last = replaced_by_[last];
-    // Shortens the way for the next time.
-    while (index != last) index = std::exchange(replaced_by_[index], last);
-    return last;
+  /// What has taken the place of an instruction that exists, or the instruction itself.
+  [[nodiscard]] Position current(Position index) const {
+    return replaced_by_.empty() || replaced_by_[index] == kNowhere ? index : replaced_by_[index];
   }
 
   [[nodiscard]] const HloInstructionProto& proto(Position index) const {
@@ -33,13 +26,8 @@ class Rewiring {
   }
 
   void replace(Position old, Position with) {
-    old = current(old);
-    with = current(with);
-    if (old == with) return;
-    note_added_users();
-    keep_uses_below(with, old);
+    replaced_by_.resize(draft->existing, kNowhere);
     replaced_by_[old] = with;
-    first_added_user_[with] = std::min(first_added_user_[with], first_added_user_[old]);
   }
 
   /// Works out the new order of the list and of the schedule. Returns an instruction that would
@@ -84,44 +72,15 @@ class Rewiring {
     return draft->added[index - draft->existing];
   }
 
-  /// An operand after all replacements, or a control predecessor. Empty past the last.
-  std::optional<Position> input(Position user, std::size_t slot) {
+  /// An operand after the replacements, or a control predecessor. Empty past the last.
+  [[nodiscard]] std::optional<Position> input(Position user, std::size_t slot) const {
     const Positions inputs =
         is_added(user) ? Positions(added(user).inputs) : links_->inputs(row_->first + user);
     if (slot >= inputs.size()) return std::nullopt;
-    const Position original = inputs[slot] - (is_added(user) ? 0 : row_->first);
-    if (slot >= proto(user).operand_ids.size()) return original;
-    const auto kept = kept_.find({user, slot});
-    return kept != kept_.end() ? kept->second : current(original);
-  }
-
-  void note_added_users() {
-    auto user = std::max(draft->existing, static_cast<Position>(replaced_by_.size()));
-    replaced_by_.resize(count(), kNowhere);
-    first_added_user_.resize(count(), kNowhere);
-    for (; user != count(); ++user) {
-      for (const Position used : added(user).inputs) {
-        Position& first = first_added_user_[current(used)];
-        first = std::min(first, user);
-      }
-    }
-  }
-
-  /// `with`, and the added instructions that it is computed from, go on using `old`. Those added
-  /// before its first user cannot, which keeps the search short.
-  void keep_uses_below(Position with, Position old) {
-    std::set<Position> seen;
-    for (std::vector<Position> open{with}; !open.empty();) {
-      const Position user = open.back();
-      open.pop_back();
-      for (std::size_t slot = 0; const std::optional<Position> used = input(user, slot); ++slot) {
-        if (*used == old) {
-          kept_[{user, slot}] = old;
-        } else if (*used >= first_added_user_[old] && seen.insert(*used).second) {
-          open.push_back(*used);
-        }
-      }
-    }
+    if (is_added(user)) return inputs[slot];
+    const Position original = inputs[slot] - row_->first;
+    const bool is_operand = slot < links_->nodes[row_->first + user].operand_count;
+    return is_operand && current(original) != user ? current(original) : original;
   }
 
   /// Follows `first`, and moves an instruction up only to before its first user.
@@ -136,9 +95,6 @@ class Rewiring {
   const Links* links_;
   const ComputationRow* row_;
   std::vector<Position> replaced_by_;
-  std::vector<Position> first_added_user_;
-  /// The operands, by user and slot, that no replacement changes.
-  std::map<std::pair<Position, std::size_t>, Position> kept_;
   std::vector<Position> list_;
   std::vector<Position> schedule_;
 };

@@ -128,7 +128,9 @@ class LiteralPrinter {
     using Double = std::numeric_limits<double>;
     if (format.kind == ElementKind::kNarrow) {
       // `max_digits10` of that format: a bit is worth a little over 0.3 digits.
-      const int digits = (format.narrow.mantissa_bits() + 1) * 30103 / 100000 + 2;
+      int digits = (format.narrow.mantissa_bits() + 1) * 30103 / 100000 + 2;
+      // XLA rounds all above 2^-127 up to the next power, and six digits of it lie below.
+      if (out_.is_exact && format.narrow.mantissa_bits() == 0) digits = Float::digits10;
       print_as(load_real<float>(element, format), digits, digits);
     } else if (format.size() == sizeof(float)) {
       print_as(load<FloatBits<float>>(element), Float::digits10, Float::max_digits10);

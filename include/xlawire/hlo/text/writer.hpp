@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "xlawire/hlo/graph/names.hpp"
+#include "xlawire/hlo/infer/shapes.hpp"
 #include "xlawire/hlo/text/floats.hpp"
 #include "xlawire/hlo/text/options.hpp"
 
@@ -87,6 +88,7 @@ class Writer : public ChunkWriter {
     return quoted(text);
   }
   bool value(const ShapeProto& shape) {
+    if (is_exact) check_spelling(shape);
     put_shape(*this, shape, ShowLayout::kYes);
     return true;
   }
@@ -160,6 +162,21 @@ class Writer : public ChunkWriter {
   }
 
  private:
+  XLAWIRE_NOINLINE void check_spelling(const ShapeProto& shape) {
+    const LayoutProto& layout = *shape.layout;
+    if (layout.format == Format::kSparse || !layout.dim_level_types.empty()) {
+      lose({"HLO text has no place for a sparse layout"});
+    }
+    const bool has_members = is_tuple(shape) || shape.element_type == PrimitiveType::kBuffer;
+    const bool is_spelled = is_array(shape)
+                                ? array_flaw(shape) == nullptr && rank_of(shape) <= kMaxRank
+                                : is_tuple(shape) || !flaw_of(shape);
+    if (!is_spelled) lose({"HLO text cannot spell the shape ", shape});
+    for (std::size_t i = 0; has_members && i != shape.tuple_shapes.size(); ++i)
+      check_spelling(shape.tuple_shapes[i]);
+    if (layout.physical_shape) check_spelling(*layout.physical_shape);
+  }
+
   XLAWIRE_NOINLINE void put_long_integer(std::int64_t number) { put_decimal(*this, number); }
 
   static bool is_harmless(std::string_view text) {

@@ -94,6 +94,9 @@ class Verifier {
   [[nodiscard]] const String& name_of(Position c) const {
     return links_.computations[c].proto->name;
   }
+  static std::string_view thread_of(const ComputationRow& row) {
+    return row.proto->execution_thread.empty() ? "main" : row.proto->execution_thread.view();
+  }
   [[nodiscard]] bool is_full() const {
     return problems_.size() - cautions_.size() >= kMostProblems;
   }
@@ -199,6 +202,7 @@ class Verifier {
     for (const Position callee : links_.callees(node)) {
       if (callee > where.computation)
         fault(where, {"it calls ", name_of(callee), ", which stands later in the module"});
+      check_thread(node, callee);
     }
     if (op.backend_config_payload &&
         payload_bytes(*links_.module, *op.backend_config_payload) == nullptr) {
@@ -206,6 +210,17 @@ class Verifier {
                     op.backend_config_payload->payload_source.get<"id">(), ", but the module has ",
                     links_.module->payloads.size()});
     }
+  }
+
+  void check_thread(Position node, Position callee) {
+    using enum Opcode;
+    const NodeRow& row = links_.nodes[node];
+    if (row.opcode != kFusion && row.opcode != kWhile && row.opcode != kConditional) return;
+    const std::string_view own = thread_of(links_.computations[row.computation]);
+    const std::string_view other = thread_of(links_.computations[callee]);
+    if (own == other) return;
+    fault(at_node(node),
+          {"it is on the thread ", own, ", but ", name_of(callee), " is on ", other});
   }
 
   void check_instruction(Position node) {
@@ -283,17 +298,14 @@ class Verifier {
       if (links_.nodes[node].opcode == Opcode::kFusion) continue;
       for (const Position callee : links_.callees(node)) runs[callee] = true;
     }
-    const auto thread = [](const ComputationRow& row) {
-      return row.proto->execution_thread.empty() ? "main" : row.proto->execution_thread.view();
-    };
     std::set<std::string_view> threads;
     for (const ComputationRow& row : links_.computations) {
-      if (row.sequence != nullptr) threads.insert(thread(row));
+      if (row.sequence != nullptr) threads.insert(thread_of(row));
     }
     for (Position c = 0; c != links_.computations.size(); ++c) {
       if (links_.computations[c].sequence != nullptr) {
         check_sequence(c);
-      } else if (runs[c] && threads.contains(thread(links_.computations[c]))) {
+      } else if (runs[c] && threads.contains(thread_of(links_.computations[c]))) {
         fault({c}, {"the schedule has no sequence for it"});
       }
     }
