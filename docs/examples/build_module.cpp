@@ -1,43 +1,34 @@
-// Builds the module f(x) = x @ [[1, 2], [3, 4], [5, 6]] and its compile options from nothing.
-// Writes module.pb, options.pb and an argument, arg0.npy, to the current folder.
+// Builds a network of two layers with a softmax, and its compile options. Writes module.pb and
+// options.pb to the current folder.
+#include <cmath>
 #include <exception>
 #include <iostream>
-#include <xlawire/tensor/tensor.hpp>
+#include <xlawire/hlo/builder.hpp>
+#include <xlawire/hlo/print.hpp>
 #include <xlawire/xlawire.hpp>
 
 #include "files.hpp"
 
 int main() try {
   using namespace xlawire;
-  const ShapeProto x = make_shape(PrimitiveType::kF32, {2, 3});
-  const ShapeProto w = make_shape(PrimitiveType::kF32, {3, 2});
-  const ShapeProto y = make_shape(PrimitiveType::kF32, {2, 2});
-  const ProgramShapeProto signature{.parameters = {x}, .result = y, .parameter_names = {"x"}};
+  using enum PrimitiveType;
 
-  const HloComputationProto entry{
-      .name = "main",
-      .instructions = {{.name = "x", .opcode = "parameter", .shape = x, .id = 1},
-                       {.name = "w",
-                        .opcode = "constant",
-                        .shape = w,
-                        .literal = make_literal(w, {1, 2, 3, 4, 5, 6}).value(),
-                        .id = 2},
-                       {.name = "y",
-                        .opcode = "dot",
-                        .shape = y,
-                        .dot_dimension_numbers = {{.lhs_contracting_dimensions = {1},
-                                                   .rhs_contracting_dimensions = {0}}},
-                        .id = 3,
-                        .operand_ids = {1, 2}}},
-      .program_shape = signature,
-      .id = 1,
-      .root_id = 3};
+  hlo::Builder b("two_layers");
+  const hlo::Value x = b.parameter("x", make_shape(kF32, {4, 8}));
+  const hlo::Value w1 = b.parameter("w1", make_shape(kF32, {8, 16}));
+  const hlo::Value bias = b.parameter("bias", make_shape(kF32, {16}));
+  const hlo::Value w2 = b.parameter("w2", make_shape(kF32, {16, 3}));
 
-  const HloModuleProto module{.name = "linear",
-                              .entry_computation_name = entry.name,
-                              .computations = {entry},
-                              .host_program_shape = signature,
-                              .entry_computation_id = entry.id};
+  const hlo::Value product = b.dot(x, w1);
+  const hlo::Value hidden = b.maximum(product + b.broadcast(bias, product.shape(), {1}), 0);
+  const hlo::Value logits = b.dot(hidden, w2);
+  const auto of_each_row = [&](hlo::Value rows, float start, hlo::Opcode opcode) {
+    return b.broadcast(b.reduce(rows, start, {1}, opcode), rows.shape(), {0});
+  };
+  const hlo::Value e =
+      b.exponential(logits - of_each_row(logits, -INFINITY, hlo::Opcode::kMaximum));
+  const HloModuleProto module = b.build(e / of_each_row(e, 0, hlo::Opcode::kAdd)).value();
+  std::cout << hlo::to_text(module);
 
   const CompileOptionsProto options{
       .executable_build_options = {{.num_replicas = 1, .num_partitions = 1}},
@@ -46,7 +37,6 @@ int main() try {
 
   write_file("module.pb", encode(module).value());
   write_file("options.pb", encode(options).value());
-  write_file("arg0.npy", to_npy(make_literal(x, {1, 0, -1, 2, 1, 0}).value()).value());
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

@@ -1,23 +1,32 @@
-// Loads a module that XLA has dumped, replaces one opcode by another, and writes module.pb.
+// Loads a module that XLA has dumped, clamps every product of floats to at most a limit, and writes
+// module.pb.
 #include <exception>
 #include <iostream>
 #include <stdexcept>
+#include <string>
+#include <xlawire/hlo/editor.hpp>
 #include <xlawire/xlawire.hpp>
 
 #include "files.hpp"
 
 int main(int argc, char** argv) try {
-  if (argc != 4) throw std::runtime_error("usage: edit_module DUMP.hlo.pb OLD_OPCODE NEW_OPCODE");
+  using namespace xlawire;
+  if (argc != 3) throw std::runtime_error("usage: edit_module DUMP.hlo.pb LIMIT");
+  const double limit = std::stod(argv[2]);
+  auto dump = decode<HloProto>(read_file(argv[1])).value();
+  HloModuleProto& module = dump.hlo_module.mut();
 
-  auto dump = xlawire::decode<xlawire::HloProto>(read_file(argv[1])).value();
-  for (auto& computation : dump.hlo_module.mut().computations) {
-    for (auto& instruction : computation.instructions) {
-      if (instruction.opcode != argv[2]) continue;
-      instruction.opcode = argv[3];
-      std::cout << "changed " << instruction.name << '\n';
-    }
+  hlo::Editor editor = hlo::Editor::of(module).value();
+  for (const hlo::Node node : editor.graph().nodes()) {
+    if (node.opcode() != hlo::Opcode::kMultiply) continue;
+    if (node.shape().element_type != PrimitiveType::kF32) continue;
+    hlo::Builder b = editor.builder(node.computation());
+    editor.replace_uses(node, b.minimum(editor.value(node), limit));
+    std::cout << "clamped " << node->name << '\n';
   }
-  write_file("module.pb", xlawire::encode(*dump.hlo_module).value());
+  editor.commit().value();
+
+  write_file("module.pb", encode(module).value());
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

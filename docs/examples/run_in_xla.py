@@ -2,7 +2,8 @@
 
 usage: run_in_xla.py FOLDER
 
-The folder holds module.pb, the arguments arg0.npy, arg1.npy, ..., and perhaps options.pb.
+The folder holds module.pb, and perhaps options.pb and the arguments arg0.npy, arg1.npy, ...
+Without any, the arguments are all ones.
 """
 
 import sys
@@ -24,9 +25,13 @@ def run(folder):
 
     # A .npy file holds the types that NumPy lacks in wider ones.
     shapes = xla_client.XlaComputation(module).program_shape().parameter_shapes()
+    if (folder / "arg0.npy").exists():
+        values = [np.load(folder / f"arg{index}.npy") for index in range(len(shapes))]
+    else:
+        values = [np.ones(shape.dimensions()) for shape in shapes]
     arguments = [
-        jax.device_put(np.load(folder / f"arg{index}.npy").astype(shape.numpy_dtype()), device)
-        for index, shape in enumerate(shapes)
+        jax.device_put(value.astype(shape.numpy_dtype()), device)
+        for value, shape in zip(values, shapes)
     ]
     return [np.asarray(result) for result in program.execute(arguments)]
 
