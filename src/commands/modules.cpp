@@ -1,5 +1,8 @@
 #include "commands/modules.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include "xlawire/dump/module.hpp"
 #include "xlawire/hlo/elided.hpp"
 #include "xlawire/hlo/exact_text.hpp"
@@ -9,15 +12,21 @@
 namespace xlawire::tool {
 namespace {
 
-bool has_more_than_header(HloModuleConfigProto config) {
-  config.entry_computation_layout.reset();
-  config.allow_spmd_sharding_propagation_to_output.clear();
-  config.allow_spmd_sharding_propagation_to_parameters.clear();
-  config.alias_passthrough_params = false;
-  // The parser derives it from the number of partitions.
-  config.use_spmd_partitioning ^= config.num_partitions > 1;
-  config.replica_count = config.num_partitions = 0;
-  return config != HloModuleConfigProto();
+bool has_more_than_header(const HloModuleConfigProto& config) {
+  constexpr std::array kInHeader{"entry_computation_layout",
+                                 "allow_spmd_sharding_propagation_to_output",
+                                 "allow_spmd_sharding_propagation_to_parameters",
+                                 "alias_passthrough_params",
+                                 "replica_count",
+                                 "num_partitions",
+                                 "use_spmd_partitioning"};
+  const MessageRef message(config);
+  const auto is_extra = [&](const FieldSchema& field) {
+    return message.count(field) != 0 && std::ranges::count(kInHeader, field.name) == 0;
+  };
+  // The parser derives that setting from the number of partitions.
+  return config.use_spmd_partitioning != (config.num_partitions > 1) ||
+         std::ranges::any_of(message.schema().fields, is_extra);
 }
 
 /// What stands around a program, or records where it has run.
