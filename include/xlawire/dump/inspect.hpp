@@ -121,7 +121,6 @@ inline DumpResult<Outline> read_text(ByteSpan bytes, const Schema* type) {
   return file;
 }
 
-/// Settles form and type. The survey may still have found a fault.
 /// A binary message may start like another format, as `\n{` does. It opens if its type is named.
 inline DumpResult<Outline> binary_or(const DumpError& refusal, ByteSpan bytes, const Schema* type) {
   if (type == nullptr || bytes.empty()) return refusal;
@@ -130,6 +129,7 @@ inline DumpResult<Outline> binary_or(const DumpError& refusal, ByteSpan bytes, c
   return file;
 }
 
+/// Settles form and type. The survey may still have found a fault.
 inline DumpResult<Outline> read_any(ByteSpan bytes, const Schema* type) {
   using enum DumpErrorCode;
   // First, because the length that a framed snapshot starts with may look like anything.
