@@ -118,11 +118,11 @@ class Converter {
   }
 
   void write(std::string_view bytes) {
-    constexpr std::size_t kStep = std::size_t{16} << 20;
-    for (std::size_t at = 0; at < bytes.size(); at += kStep) {
-      output_.write(bytes.substr(at, kStep));
+    constexpr std::size_t kPiece = std::size_t{16} << 20;
+    for (std::size_t at = 0; at < bytes.size(); at += kPiece) {
+      output_.write(bytes.substr(at, kPiece));
       // A pager at the other end of a pipe has the terminal.
-      if (is_saved_) progress_->add(bytes.substr(at, kStep).size());
+      if (is_saved_) progress_->add(bytes.substr(at, kPiece).size());
     }
   }
 
