@@ -32,9 +32,12 @@ inline std::uint64_t hash_of(std::string_view text) noexcept {
     for (const char c : text) last = last << 8 | static_cast<Byte>(c);
   } else {
     last = load<std::uint64_t>(text.data() + text.size() - sizeof last);
+    // Two chains, which the CPU works on side by side.
+    std::uint64_t other = 0;
     for (; text.size() > sizeof last; text.remove_prefix(sizeof last)) {
-      hash = hash_of(load<std::uint64_t>(text.data()), hash);
+      hash = std::exchange(other, hash_of(load<std::uint64_t>(text.data()), hash));
     }
+    hash += other;
   }
   return hash_of(last, hash);
 }

@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <numeric>
+#include <optional>
 #include <string_view>
 #include <unordered_map>
 #include <utility>
@@ -75,12 +77,20 @@ class Assembly {
   bool define(Cursor& in, Scope& scope, std::string_view name, const char* start) {
     Definition& definition = (*this)[scope.proto.id];
     Repeated<HloInstructionProto>& instructions = scope.proto.instructions;
-    std::vector<std::pair<std::int64_t, Position>> numbers;
+    std::vector<std::pair<std::int64_t, Position>>& numbers = parameter_numbers_;
+    numbers.clear();
     for (Position i = 0; HloInstructionProto & op : instructions) {
+      if (i + kReadAhead < instructions.size()) prefetch(instructions[i + kReadAhead]);
       if (op.opcode == "parameter") numbers.emplace_back(op.parameter_number, i);
+      for (const std::int64_t callee : op.called_computation_ids) {
+        calls_.push_back(
+            {local_id(scope.proto.id) - 1, local_id(callee) - 1, op.opcode == "fusion",
+             op.opcode == "async-start" ? std::optional(op.async_execution_thread) : std::nullopt});
+      }
       op.name = unique_name(scope.names[i++]);
     }
     std::ranges::sort(numbers);
+    definition.parameters.reserve(numbers.size());
     for (const auto& [number, position] : numbers) {
       if (number != std::ssize(definition.parameters)) {
         return in.fail(start,
@@ -89,7 +99,8 @@ class Assembly {
       }
       definition.parameters.push_back(position);
     }
-    scope.proto.name = computation_names_.claim(keep(legal_name(name)));
+    scope.proto.name =
+        computation_names_.claim(is_legal_name(name) ? name : keep(legal_name(name)));
     scope.proto.root_id = instructions[scope.root == kNowhere ? scope.last() : scope.root].id;
     definition.proto = std::move(scope.proto);
     finished_.push_back(local_id(definition.proto.id) - 1);
@@ -102,10 +113,13 @@ class Assembly {
       if (!definition.is_read())
         return in.fail(definition.name.data(), {"no computation is named ", definition.name});
     }
-    std::vector<std::pair<Position, Position>> calls;
-    for (Position c = 0; c != definitions_.size(); ++c) note_calls(c, calls);
+    for (const Call& call : calls_) {
+      HloComputationProto& callee = definitions_[call.callee].proto;
+      if (call.is_fusion) callee.is_fusion_computation = true;
+      if (call.thread) callee.execution_thread = *call.thread;
+    }
     const Lists callees(definitions_.size(), [&](const auto& add) {
-      for (const auto& [caller, callee] : calls) add(caller, callee);
+      for (const Call& call : calls_) add(call.caller, call.callee);
     });
     DepthFirst walk(0, definitions_.size());
     for (const Position c : finished_) walk.visit(c, callees);
@@ -122,22 +136,20 @@ class Assembly {
   }
 
  private:
-  void note_calls(Position c, std::vector<std::pair<Position, Position>>& calls) {
-    for (const HloInstructionProto& op : definitions_[c].proto.instructions) {
-      for (const std::int64_t id : op.called_computation_ids) {
-        calls.emplace_back(c, static_cast<Position>(id - 1));
-        if (op.opcode == "fusion") (*this)[id].proto.is_fusion_computation = true;
-        if (op.opcode == "async-start")
-          (*this)[id].proto.execution_thread = op.async_execution_thread;
-      }
-    }
-  }
+  struct Call {
+    Position caller;
+    Position callee;
+    bool is_fusion;
+    /// Of an `async-start`.
+    std::optional<String> thread;
+  };
 
   static void add_to(HloModuleProto& module, Definition& definition) {
     HloComputationProto& computation = definition.proto;
     ProgramShapeProto& signature = computation.program_shape.mut();
     signature.result = definition.root().shape;
     signature.parameters.reserve(definition.parameters.size());
+    signature.parameter_names.reserve(definition.parameters.size());
     for (const Position parameter : definition.parameters) {
       signature.parameters.push_back(*computation.instructions[parameter].shape);
       signature.parameter_names.push_back(computation.instructions[parameter].name);
@@ -158,14 +170,16 @@ class Assembly {
       if (computation->is_fusion_computation) continue;
       Repeated<std::int64_t>& ids =
           module.schedule.mut().sequences[computation->id].instruction_ids;
-      ids.reserve(computation->instructions.size());
-      for (const HloInstructionProto& op : computation->instructions) ids.push_back(op.id);
+      ids.resize(computation->instructions.size());
+      std::iota(ids.begin(), ids.end(), full_id(computation->id, 0));
     }
   }
 
   std::deque<Definition> definitions_;
   NameIndex ids_;
+  std::vector<Call> calls_;
   std::vector<Position> finished_;
+  std::vector<std::pair<std::int64_t, Position>> parameter_numbers_;
   UniqueNames instruction_names_;
   UniqueNames computation_names_;
 };

@@ -101,6 +101,15 @@ class InstructionParser : public ModuleReader {
     return is_read && assembly_.define(*this, scope, "_", start);
   }
 
+  /// `last` is what an array's shape usually ends with, or is followed by.
+  bool read_usual_shape(Box<ShapeProto>& shape, char last) {
+    const auto parse = [&](ShapeProto& value) { return read_shape(*this, value); };
+    if (peek() == '(') return parse(shape.mut());
+    // Whether a brace opens a layout depends on what is in it.
+    const std::string_view text = up_to(last);
+    return after(text) == '{' ? parse(shape.mut()) : shapes_.read(*this, text, shape, parse);
+  }
+
   Assembly assembly_;
   Inference inference_;
 
@@ -148,13 +157,7 @@ class InstructionParser : public ModuleReader {
   }
 
   bool read_optional_shape(Box<ShapeProto>& shape) {
-    if (!is_at_shape(*this)) return true;
-    const auto parse = [&](ShapeProto& value) { return read_shape(*this, value); };
-    // A name must follow, since a brace after the blank would open a layout.
-    const std::string_view text = up_to(' ');
-    const char next = at(text.data() + text.size());
-    if (peek() == '(' || !(starts_name(next) || next == '%')) return parse(shape.mut());
-    return shapes_.read(*this, text, shape, parse);
+    return !is_at_shape(*this) || read_usual_shape(shape, ' ');
   }
 
   /// From the opcode on. It appends the instruction, after any that stand among its operands.

@@ -93,8 +93,8 @@ class Parser final : public InstructionParser {
     // Like XLA, it checks only the result of a signature.
     const auto parameter = [&] {
       std::string_view ignored;
-      ShapeProto shape;
-      return name_with_colon(ignored, "a parameter") && value(shape);
+      Box<ShapeProto> shape;
+      return name_with_colon(ignored, "a parameter") && read_usual_shape(shape, ']');
     };
     ShapeProto result;
     const bool has_signature = peek() == '(';
