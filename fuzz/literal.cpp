@@ -55,7 +55,9 @@ std::vector<std::string> seeds() {
   for (Reader reader(file); !reader.at_end();) {
     const bool is_argument = reader.read_tag().value().number == 2;
     const auto payload = reader.read_length_delimited().value();
-    if (is_argument) literals.emplace_back(payload.begin(), payload.end());
+    if (!is_argument) continue;
+    literals.emplace_back(payload.begin(), payload.end());
+    literals.push_back(to_npy(decode<LiteralProto>(payload).value()).value());
   }
   ShapeProto dynamic = make_shape(PrimitiveType::kF4e2m1fn, {2, 3}, {0, 1});
   dynamic.is_dynamic_dimension = {true, true};
@@ -65,6 +67,9 @@ std::vector<std::string> seeds() {
 }
 
 void check_input(std::string_view input) {
+  if (const auto saved = from_npy(input)) {
+    require(for_each_array(*saved, check_array).has_value(), "a .npy file gives a sound literal");
+  }
   const auto literal = decode<LiteralProto>(input);
   if (!literal) return;
   const auto visited = for_each_array(*literal, check_array);

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -117,6 +118,59 @@ TEST(Npy, IsWhatNumPySavedForEveryElementType) {
     const std::string name = "arg" + std::to_string(i++) + ".npy";
     EXPECT_NE(archive.find(name + to_npy(argument).value() + "PK"), std::string::npos) << name;
   }
+}
+
+std::string npy_file(const std::string& header, std::string_view elements) {
+  return std::string("\x93NUMPY\x01\x00"sv) + static_cast<char>(header.size()) + '\0' + header +
+         std::string(elements);
+}
+
+TEST(Npy, ReadsBackEveryElementType) {
+  const auto snapshot = decode<HloSnapshot>(corpus_file("element_types.HloSnapshot.pb")).value();
+  for (const LiteralProto& argument : snapshot.arguments) {
+    const std::string file = to_npy(argument).value();
+    EXPECT_EQ(to_npy(from_npy(file).value()).value(), file);
+  }
+}
+
+TEST(Npy, ReadsEitherOrderAndByteOrder) {
+  const auto read = [](const char* descr, const char* by_columns, std::string_view elements) {
+    const std::string header = detail::joined(5, "", [&](std::size_t i) {
+      return std::array{"{'descr': '", descr, "', 'fortran_order': ", by_columns,
+                        ", 'shape': (1, 2, 2), }\n"}[i];
+    });
+    return from_npy(npy_file(header, elements)).value();
+  };
+  const auto expected = [](PrimitiveType type) {
+    return make_literal(make_shape(type, {1, 2, 2}), {1, 2, 3, 4}).value();
+  };
+  EXPECT_EQ(read("<i2", "False", "\1\0\2\0\3\0\4\0"sv), expected(kS16));
+  EXPECT_EQ(read(">u2", "True", "\0\1\0\3\0\2\0\4"sv), expected(kU16));
+  EXPECT_EQ(read(">i4", "True", "\0\0\0\1\0\0\0\3\0\0\0\2\0\0\0\4"sv), expected(kS32));
+  const std::string one_plus_2i =
+      npy_file("{'descr': '>c8', 'fortran_order': False, 'shape': ()}", "\x3f\x80\0\0\x40\0\0\0"sv);
+  EXPECT_THAT(from_npy(one_plus_2i).value().c64s, ElementsAre(1, 2));
+}
+
+TEST(Npy, NamesEachFault) {
+  const auto error = [](const std::string& file) {
+    return from_npy(file).error_or({.text = "no error"}).text;
+  };
+  const auto with = [](const std::string& descr, const std::string& shape) {
+    return npy_file("{'descr': " + descr + ", 'fortran_order': False, 'shape': " + shape + "}",
+                    "abcd");
+  };
+  const std::string good = with("'<f4'", "(1,)");
+  EXPECT_EQ(error(good), "no error");
+  for (std::size_t size = 0; size != good.size(); ++size)
+    EXPECT_NE(error(good.substr(0, size)), "no error");
+  EXPECT_THAT(error(with("'<f4'", "(1000000000000,)")),
+              HasSubstr("needs 1000000000000 elements, but has 1"));
+  EXPECT_THAT(error(with("'<f4'", "(-1,)")), HasSubstr("f32[-1]"));
+  EXPECT_THAT(error(with("'<f4'", "(x,)")), HasSubstr("malformed"));
+  EXPECT_THAT(error(with("'<V2'", "(2,)")), HasSubstr("save those as float32"));
+  EXPECT_THAT(error(with("[('a', '<f4')]", "(1,)")), HasSubstr("no numbers"));
+  EXPECT_THAT(error("PK\3\4"), HasSubstr(".npz"));
 }
 
 TEST(Npy, RefusesMoreDimensionsThanNumPyHas) {

@@ -15,7 +15,7 @@ enum class TensorErrorCode : std::uint8_t {
   kWrongType,    ///< Not an array, or elements that the C++ type cannot hold exactly.
   kBadValue,     ///< A value that the element type cannot hold.
   kUnsupported,  ///< A sparse array, or a format newer than this library.
-  kCutOff,       ///< A framed snapshot ends early.
+  kCutOff,       ///< A framed snapshot or a .npy header ends early.
   kBadFrame,     ///< A framed snapshot is malformed in another way.
   kOutOfMemory,
   kUnloadable,  ///< A literal that XLA could not load; see `AllowUnloadable`.

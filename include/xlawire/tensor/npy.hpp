@@ -25,18 +25,25 @@ constexpr ElementFormat numpy_format(PrimitiveType type) noexcept {
   return format.bits < 8 ? kFormatOf<std::int8_t> : format;
 }
 
+inline constexpr std::size_t kMostNumpyDimensions = 64;
+
+/// As in `f4`.
+inline std::string numpy_code(const ElementFormat& format) {
+  constexpr std::string_view kLetterOfKind = "biuffc";
+  return std::string(1, kLetterOfKind[static_cast<std::size_t>(format.kind)])
+      .append(std::to_string(format.size()));
+}
+
 inline std::string npy_header(const ElementFormat& format, std::span<const std::int64_t> sizes) {
   using namespace std::string_view_literals;
   constexpr std::string_view kMagicAndVersion = "\x93NUMPY\x01\x00"sv;
-  constexpr std::string_view kLetterOfKind = "biuffc";
   constexpr std::size_t kPrefixSize = kMagicAndVersion.size() + 2;
   constexpr std::size_t kAlignment = 64;
 
   std::string header(kMagicAndVersion);
   header += "..{'descr': '";
   header += format.size() == 1 ? '|' : '<';
-  header += kLetterOfKind[static_cast<std::size_t>(format.kind)];
-  header += std::to_string(format.size()) + "', 'fortran_order': False, 'shape': (";
+  header += numpy_code(format) + "', 'fortran_order': False, 'shape': (";
   header += joined(sizes.size(), ", ", [&](std::size_t i) { return std::to_string(sizes[i]); });
   header += sizes.size() == 1 ? ",), }" : "), }";
   header.append(kAlignment - 1 - header.size() % kAlignment, ' ').push_back('\n');
@@ -74,8 +81,7 @@ void write_as(const ArrayView& array, const auto& write) {
 /// Fails, before it writes, only for more dimensions than NumPy's 64.
 TensorResult<void> write_npy(const ArrayView& array,
                              const std::invocable<std::string_view> auto& write) {
-  constexpr std::size_t kMostDimensions = 64;
-  if (array.dimensions().size() > kMostDimensions) {
+  if (array.dimensions().size() > detail::kMostNumpyDimensions) {
     return TensorError{TensorErrorCode::kUnsupported, "NumPy allows at most 64 dimensions"};
   }
   const detail::ElementFormat format = detail::numpy_format(array.element_type());
