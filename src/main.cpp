@@ -21,7 +21,7 @@ constexpr int kFailed = 1;
 constexpr int kMisused = 2;
 
 constexpr const char* kAboutInput =
-    "FILE may be binary, framed, protobuf text or HLO text, gzipped or not;\n"
+    "FILE may be binary, framed, protobuf text, JSON or HLO text, gzipped or not;\n"
     "- is standard input.\n"
     "Exit status: 0 for success, 1 for a bad file or a failed write, 2 for a bad command line.";
 

@@ -82,7 +82,8 @@ xlawire_add_test(size_test codec/size_test.cpp support/allocations.cpp
 add_subdirectory(conformance)
 xlawire_add_test(view_test view/view_test.cpp codec/stream_test.cpp view/agreement.cpp
   codec/memory_needed_test.cpp LIBRARIES xlawire_registry ALSO_SMALL)
-xlawire_add_test(text_test text/agreement_test.cpp text/parse_test.cpp text/print_test.cpp
+xlawire_add_test(text_test text/agreement_test.cpp text/json_parse_test.cpp text/parse_test.cpp
+  text/print_test.cpp
   LIBRARIES xlawire_registry xlawire_reference xlawire_kinds_reference)
 xlawire_add_test(reflect_test reflect/access_test.cpp reflect/agreement_test.cpp
   reflect/any_message_test.cpp support/allocations.cpp

@@ -45,12 +45,14 @@ void add_library(const CorpusFile& file) {
     pb::Arena arena;
     Theirs* theirs = pb::Arena::CreateMessage<Theirs>(&arena);
     std::string text;
+    std::string json;
   };
   const std::string bytes = xlawire::testing::read_file(file.path);
   const auto in = std::make_shared<Inputs>();
   in->ours = xlawire::decode<Ours>(bytes).value();
   require(in->theirs->ParseFromString(bytes), "decode");
   require(pb::TextFormat::PrintToString(*in->theirs, &in->text), "print");
+  require(pb::util::MessageToJsonString(*in->theirs, &in->json).ok(), "print JSON");
 
   add("print/" + file.name + "/xlawire", [in] { return !xlawire::to_text(in->ours).empty(); });
   add("print/" + file.name + "/libprotobuf", [in] {
@@ -71,6 +73,16 @@ void add_library(const CorpusFile& file) {
   add("json/" + file.name + "/libprotobuf", [in] {
     std::string json;
     return pb::util::MessageToJsonString(*in->theirs, &json).ok();
+  });
+  add("parse_json/" + file.name + "/xlawire",
+      [in] { return xlawire::from_json<Ours>(in->json).has_value(); });
+  add("parse_json/" + file.name + "/libprotobuf", [in] {
+    Theirs message;
+    return pb::util::JsonStringToMessage(in->json, &message).ok();
+  });
+  add("parse_json/" + file.name + "/libprotobuf:arena", [in] {
+    pb::Arena arena;
+    return pb::util::JsonStringToMessage(in->json, pb::Arena::CreateMessage<Theirs>(&arena)).ok();
   });
 }
 

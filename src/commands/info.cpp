@@ -77,7 +77,7 @@ void add_unknown_fields(const dump::Outline& file, Report& report) {
 void describe(const Document& document, Report& report) {
   const dump::Outline& file = document.outline();
   // In the order of `dump::Form`.
-  constexpr std::array kForms{"binary", "text", "framed", "HLO text"};
+  constexpr std::array kForms{"binary", "text", "framed", "HLO text", "JSON"};
   report.add("type", file.message.type->short_name());
   report.add("format", concat({kForms.at(static_cast<std::size_t>(file.form)),
                                document.input().was_gzipped() ? ", gzip" : ""}));

@@ -110,6 +110,15 @@ void expect_agreement(const RegisteredType& type, const std::string& bytes) {
   EXPECT_TRUE(is_plain_ascii(ours) && is_plain_ascii(json));
   expect_same_json(json, *reference);
   EXPECT_TRUE(json_matches(json, *reference));
+
+  std::string spread;
+  pb::util::JsonPrintOptions other_spelling;
+  other_spelling.add_whitespace = other_spelling.preserve_proto_field_names = true;
+  ASSERT_TRUE(pb::util::MessageToJsonString(*reference, &spread, other_spelling).ok());
+  for (const std::string& text : {json, spread}) {
+    EXPECT_TRUE(read->ParseFromString(json_to_wire(schema_for(type), text).value()) &&
+                print_text(*read) == theirs);
+  }
 }
 
 TEST(Schemas, NameWhatLibprotobufDoes) {

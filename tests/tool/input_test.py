@@ -176,6 +176,32 @@ class Recognition(ToolTest):
             )
 
 
+class Json(ToolTest):
+    def test_every_real_file_comes_back(self):
+        for path, kind in real_files():
+            with self.subTest(path.name):
+                text = self.ok("print", "--json", "--drop-nan-payloads", path)
+                info = self.info("-", input=text)
+                self.assertEqual((info["type"], info["format"]), (kind, "JSON"))
+                self.assertTrue(self.ok("print", "--json", "-", input=text) == text)
+
+    def test_an_edit_by_another_program_is_read(self):
+        module = json.loads(self.ok("print", "--json", TINY)) | {"name": "caf\u00e9"}
+        text = b"\xef\xbb\xbf" + json.dumps(module, indent=1).replace("\n", "\r\n").encode()
+        self.assertEqual(self.info("-", input=self.binary(self.file(text)))["name"], "caf\u00e9")
+
+    def test_an_unknown_name_stops_only_convert(self):
+        path = self.file(json.dumps(json.loads(self.ok("print", "--json", TINY)) | {"novel": [1]}))
+        self.assertIn(b"HloModuleProto.novel", self.ok("info", path))
+        self.refused("line 1, column .*has no field 'novel'", "convert", path, "-o", "out")
+        self.assertEqual(self.binary(path, "--drop-unknown"), self.binary(TINY))
+
+    def test_an_error_names_its_field(self):
+        path = self.file('{"computations": [\n{"instructions": [{"opcode": 7}]}]}')
+        cause = r"line 2, column 30: HloModuleProto.computations\[0\].instructions\[0\].opcode: expected a string"
+        self.refused(cause, "info", path)
+
+
 class Faults(ToolTest):
     def test_other_formats_are_named(self):
         for cause, content in [
@@ -194,7 +220,8 @@ class Faults(ToolTest):
             ),
             ("riegeli", bytes.fromhex("83af70d10d884a3f") + bytes(56)),
             ("Failed to serialize", b"Failed to serialize HLO module proto."),
-            ("JSON", self.ok("print", "--json", TINY)),
+            ("JSON has no fields", b" { }\n"),
+            ("not an XLA message", b'{"traceEvents": []}'),
             ("UTF-16", 'name: "a"'.encode("utf-16")),
             ("line 2, column 1.*'nmae'", b'entry_computation_name: "a"\nnmae: "b"'),
         ]:

@@ -29,7 +29,7 @@ inline bool may_be_hlo(std::string_view text) {
   const bool starts_right =
       in.word() == "ROOT" ||
       std::string_view("{(=[").find(in.after(in.word())) != std::string_view::npos;
-  return starts_right && before_strings.find('=') != std::string_view::npos &&
+  return starts_right && !is_json(text) && before_strings.find('=') != std::string_view::npos &&
          before_strings.find('(') != std::string_view::npos;
 }
 
@@ -55,8 +55,9 @@ inline DumpResult<Outline> read_hlo_text(std::string_view text, const Schema* ty
                .elided_constant = hlo::find_elided_constant(*parsed->hlo_module)};
   if (!file.unknown_names.empty())
     file.unknown_name_error = dump_error(skipped.first, DumpErrorCode::kUnknownNames);
-  const auto message = encoded(is_bare ? AnyMessage(std::move(parsed->hlo_module.mut()))
-                                       : AnyMessage(*std::move(parsed)));
+  const AnyMessage module =
+      is_bare ? AnyMessage(std::move(parsed->hlo_module.mut())) : AnyMessage(*std::move(parsed));
+  const auto message = encoded(module);
   if (!message) return message.error();
   file.message = *message;
   file.survey = survey(*message->type, message->pieces[0]);

@@ -114,8 +114,8 @@ inline DumpResult<Outline> read_text(ByteSpan bytes, const Schema* type) {
     }
   }
   if (has_failed) return parsed.error;
-  Outline file =
-      outline_of(Form::kText, EncodedMessage::owning(*parsed.likely[0], std::move(parsed.bytes)));
+  Outline file = outline_of(is_json(chars(bytes)) ? Form::kJson : Form::kText,
+                            EncodedMessage::owning(*parsed.likely[0], std::move(parsed.bytes)));
   if (!parsed.skipped.empty()) file.unknown_name_error = parsed.error;
   file.unknown_names = std::move(parsed.skipped);
   return file;

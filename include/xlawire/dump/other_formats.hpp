@@ -41,7 +41,6 @@ inline constexpr auto kFirstWords = std::to_array<Magic>({
     {"func.func ", kMlirText},
     {"\"builtin.module\"", kMlirText},
     {"; ModuleID", "this is LLVM IR, not a protobuf message"},
-    {"{", "this is JSON, which xlawire writes but does not read"},
 });
 
 /// The first payload of a field, then of a field in that, and so on. Empty if there is none.
@@ -124,6 +123,9 @@ inline std::string_view from_first_word(std::string_view text) {
     text.remove_prefix(std::min(text.size(), text.find_first_of(text[0] == '#' ? "\n" : "\r\n")));
   }
 }
+
+/// No other text that XLA writes starts with a brace.
+inline bool is_json(std::string_view text) { return from_first_word(text).starts_with('{'); }
 
 inline bool looks_like_text(std::string_view content) {
   // UTF-16, which the parser refuses by name.

@@ -18,7 +18,7 @@
 
 namespace xlawire::inline XLAWIRE_ABI::dump {
 
-enum class Form : std::uint8_t { kBinary, kText, kFramed, kHloText };
+enum class Form : std::uint8_t { kBinary, kText, kFramed, kHloText, kJson };
 
 /// What `inspect` finds. It borrows from the input.
 struct Outline {

@@ -14,6 +14,7 @@
 #include "xlawire/dump/other_formats.hpp"
 #include "xlawire/dump/survey.hpp"
 #include "xlawire/dump/types.hpp"
+#include "xlawire/text/json.hpp"
 #include "xlawire/text/text.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::dump::detail {
@@ -127,6 +128,13 @@ inline const Survey& best_of(const std::vector<Survey>& fits) {
   });
 }
 
+/// For protobuf's text format or its JSON. `skipped` is a vector for unknown names, or nothing.
+Result<std::string, TextError> to_wire(const Schema& type, std::string_view text,
+                                       auto&... skipped) {
+  return is_json(text) ? json_to_wire(type, text, skipped...)
+                       : text_to_wire(type, text, skipped...);
+}
+
 /// Accepts a text whose only fault is that some of its names are unknown. All `candidates`
 /// stop at the same name, so what follows that must tell them apart.
 inline void try_as_newer(const std::vector<const Schema*>& candidates, std::string_view text,
@@ -134,14 +142,14 @@ inline void try_as_newer(const std::vector<const Schema*>& candidates, std::stri
   std::size_t most = 0;
   for (const Schema* type : candidates) {
     std::vector<std::string> skipped;
-    auto bytes = text_to_wire(*type, text, skipped);
+    auto bytes = to_wire(*type, text, skipped);
     const std::size_t known = bytes ? survey(*type, byte_span(*bytes)).known : 0;
     if (known == 0 || known < known_per_unknown * skipped.size()) continue;
     if (known > most) {
       most = known;
       parsed = {{type},
                 std::move(*bytes),
-                {DumpErrorCode::kUnknownNames, text_to_wire(*type, text).error().message()},
+                {DumpErrorCode::kUnknownNames, to_wire(*type, text).error().message()},
                 std::move(skipped)};
     } else if (known == most && parsed.likely[0]->name != kModuleHolder &&
                is_dump_type(type) == is_dump_type(parsed.likely[0])) {
@@ -220,11 +228,13 @@ inline Readings binary_readings(ByteSpan bytes) {
 /// Parses text as `type`; with none, as whatever fits.
 inline ParsedText parse_text(std::string_view text, const Schema* type) {
   ParsedText parsed;
-  const std::size_t first_word = text.size() - from_first_word(text).size();
+  std::string_view words = from_first_word(text);
+  if (is_json(text)) words = from_first_word(words.substr(1));
+  const std::size_t first_word = text.size() - words.size();
   TextError furthest;
   std::vector<const Schema*> nearest;
   const auto attempt = [&](const Schema& candidate) {
-    auto bytes = text_to_wire(candidate, text);
+    auto bytes = to_wire(candidate, text);
     if (bytes) {
       parsed.likely.push_back(&candidate);
       parsed.bytes = std::move(*bytes);
@@ -236,9 +246,10 @@ inline ParsedText parse_text(std::string_view text, const Schema* type) {
       nearest.push_back(&candidate);
     }
   };
-  if (type == nullptr && first_word == text.size()) {
+  if (type == nullptr && (is_json(text) ? words.starts_with('}') : words.empty())) {
     parsed.error = {DumpErrorCode::kOtherFormat,
-                    "the file is empty but for white space or comments"};
+                    is_json(text) ? "this JSON has no fields to tell its type by"
+                                  : "the file is empty but for white space or comments"};
     return parsed;
   }
   // Names say far more than numbers, so a parse that succeeds counts here.
@@ -259,10 +270,12 @@ inline ParsedText parse_text(std::string_view text, const Schema* type) {
   if (type == nullptr && furthest.offset == first_word &&
       furthest.code == TextErrorCode::kUnknownName) {
     parsed.error.code = DumpErrorCode::kOtherFormat;
+    furthest.path.clear();
     furthest.reason = "this text is not an XLA message: its first word is no field of any type";
   } else if (nearest.size() > 1 &&
              furthest.reason.starts_with(concatenate({nearest[0]->name, " has no field"}))) {
     // The fields so far fit several types, so to name one of them would be a guess.
+    furthest.path.clear();
     furthest.reason.replace(0, nearest[0]->name.size(), "each type that fits up to here");
   }
   parsed.error.text = furthest.message();

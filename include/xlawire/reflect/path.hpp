@@ -140,8 +140,7 @@ inline ReflectResult<std::vector<PathStep>> parse_path(std::string_view path) {
 /// similar ones if it has many.
 inline ReflectResult<const FieldSchema*> resolve_field(const Schema& type, std::string_view name) {
   if (const FieldSchema* field = type.find(name)) return field;
-  const auto by_json_name = std::ranges::find(type.fields, name, &FieldSchema::json_name);
-  if (by_json_name != type.fields.end()) return &*by_json_name;
+  if (const FieldSchema* field = detail::find_by_json_name(type, name)) return field;
   const std::optional<std::uint32_t> number = detail::parse_integer<std::uint32_t>(name);
   if (const FieldSchema* field = number ? type.find(*number) : nullptr) return field;
   return detail::reflect_error(ReflectErrorCode::kUnknownName,

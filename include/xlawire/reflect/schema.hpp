@@ -150,6 +150,25 @@ struct Schema {
 
 namespace detail {
 
+/// By either spelling of its name; null if there is no such field.
+inline const FieldSchema* find_by_json_name(const Schema& schema, std::string_view name) noexcept {
+  // Most JSON names turn back into the field's own, which the schema has a hash table for.
+  std::array<char, 256> snake;
+  std::size_t size = 0;
+  for (const char c : name.substr(0, snake.size() / 2)) {
+    const bool is_capital = c >= 'A' && c <= 'Z';
+    if (is_capital) snake[size++] = '_';
+    snake[size++] = is_capital ? static_cast<char>(c - 'A' + 'a') : c;
+  }
+  const auto has_name = [&](const FieldSchema& field) {
+    return field.json_name == name || field.name == name;
+  };
+  const FieldSchema* guess = schema.find(std::string_view(snake.data(), size));
+  if (guess != nullptr && has_name(*guess)) return guess;
+  const auto found = std::ranges::find_if(schema.fields, has_name);
+  return found != schema.fields.end() ? &*found : nullptr;
+}
+
 template <class T>
 inline constexpr std::array<EnumValue, 0> kEnumValues{};
 template <NamedEnum E>

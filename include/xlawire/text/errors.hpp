@@ -1,4 +1,4 @@
-// Why text could not be parsed, or JSON written.
+// Why a text could not be parsed, or JSON written.
 #pragma once
 
 #include <concepts>
@@ -39,11 +39,12 @@ struct TextError {
   std::size_t column = 1;  ///< From 1, in characters.
   std::size_t offset = 0;  ///< In bytes.
   std::string reason{};    ///< Printable ASCII, whatever the text holds.
+  std::string path{};  ///< In JSON, the field at fault, as in `HloModuleProto.computations[0].id`.
 
   /// As in `line 3, column 5: HloModuleProto has no field 'nmae'`.
   [[nodiscard]] std::string message() const {
-    return detail::concatenate(
-        {"line ", std::to_string(line), ", column ", std::to_string(column), ": ", reason});
+    return detail::concatenate({"line ", std::to_string(line), ", column ", std::to_string(column),
+                                ": ", path, path.empty() ? "" : ": ", reason});
   }
 };
 

@@ -1,11 +1,14 @@
-// Protobuf's JSON mapping, for writing.
+// Protobuf's JSON mapping: `to_json` and `from_json`.
 #pragma once
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "xlawire/base/result.hpp"
+#include "xlawire/text/json_parser.hpp"
 #include "xlawire/text/json_printer.hpp"
+#include "xlawire/text/parse_message.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI {
 
@@ -32,5 +35,27 @@ inline Result<std::string, JsonError> to_json(MessageRef message, const JsonOpti
   if (!written) return written.error();
   return json;
 }
+
+/// The first half of `from_json`, for a type known only at run time; see `text_to_wire`.
+inline Result<std::string, TextError> json_to_wire(const Schema& schema, std::string_view json,
+                                                   const Limits& limits = {}) {
+  return detail::JsonParser(json).parse(schema, limits.max_depth);
+}
+
+/// The same for JSON from a newer schema: leaves out the fields and enum values whose names are
+/// unknown, and adds those to `skipped`.
+inline Result<std::string, TextError> json_to_wire(const Schema& schema, std::string_view json,
+                                                   std::vector<std::string>& skipped,
+                                                   const Limits& limits = {}) {
+  return detail::JsonParser(json, &skipped).parse(schema, limits.max_depth);
+}
+
+#if !defined(XLAWIRE_NO_HEAP)
+/// Parses one JSON object. `Limits::max_memory_per_byte` counts the bytes of the text.
+template <Message M>
+Result<M, TextError> from_json(std::string_view json, const Limits& limits = {}) {
+  return detail::parse_message<M, detail::JsonParser>(json, limits);
+}
+#endif
 
 }  // namespace xlawire::inline XLAWIRE_ABI

@@ -133,12 +133,14 @@ inline void put_json_string(ChunkWriter& out, ByteSpan text) {
   });
 }
 
+inline constexpr std::string_view kBase64Digits =
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
 /// The standard alphabet, with padding.
 inline void put_base64(ChunkWriter& out, ByteSpan bytes) {
   put_quoted(out, bytes, [](const Byte*& next, const Byte* stop, char* at) {
     const auto write_group = [&at](const Byte* group) {
-      constexpr std::string_view kDigits =
-          "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+      constexpr std::string_view kDigits = kBase64Digits;
       const unsigned bits = unsigned{group[0]} << 16 | unsigned{group[1]} << 8 | group[2];
       store(at, std::array{kDigits[bits >> 18], kDigits[(bits >> 12) & 63],
                            kDigits[(bits >> 6) & 63], kDigits[bits & 63]});

@@ -11,6 +11,7 @@
 #include "xlawire/base/result.hpp"
 #include "xlawire/codec/decode.hpp"
 #include "xlawire/codec/fields.hpp"
+#include "xlawire/text/parse_message.hpp"
 #include "xlawire/text/text_parser.hpp"
 #include "xlawire/text/text_printer.hpp"
 
@@ -57,15 +58,8 @@ inline Result<std::string, TextError> text_to_wire(const Schema& schema, std::st
 #if !defined(XLAWIRE_NO_HEAP)
 /// Parses a whole text. `Limits::max_memory_per_byte` counts the bytes of the text.
 template <Message M>
-Result<M, TextError> from_text(std::string_view text, Limits limits = {}) {
-  const Result<std::string, TextError> wire = text_to_wire(schema_of<M>(), text, limits);
-  if (!wire) return wire.error();
-  limits.max_memory = detail::saturating_add(
-      limits.max_memory,
-      detail::saturating_multiply(std::exchange(limits.max_memory_per_byte, 0), text.size()));
-  Result<M> message = decode<M>(*wire, limits);
-  if (message) return *std::move(message);
-  return detail::TextParser(text).locate(schema_of<M>(), limits.max_depth, message.error());
+Result<M, TextError> from_text(std::string_view text, const Limits& limits = {}) {
+  return detail::parse_message<M, detail::TextParser>(text, limits);
 }
 #endif
 

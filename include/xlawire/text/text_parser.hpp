@@ -15,6 +15,7 @@
 #include "xlawire/base/result.hpp"
 #include "xlawire/reflect/schema.hpp"
 #include "xlawire/schema/field_walk.hpp"
+#include "xlawire/text/given_fields.hpp"
 #include "xlawire/text/marks.hpp"
 #include "xlawire/text/number_literal.hpp"
 #include "xlawire/text/scanner.hpp"
@@ -81,48 +82,27 @@ class TextParser {
   }
 
   bool read_fields(const Schema& schema, const char* opener, std::uint32_t depth) {
-    const std::size_t given = given_.size();
-    for (std::size_t bits = 0; bits < schema.fields.size(); bits += 64) given_.push_back(0);
+    const std::size_t given = given_.open(schema);
     Run run;
     const bool ok = read_block(opener, [&]() XLAWIRE_INLINE_LAMBDA {
       const std::string_view name = in_.word();
       const FieldSchema* field = schema.find(name);
       if (field != run.field) end_run(run);
       if (field == nullptr) return read_unknown(schema, depth);
-      if (!field->is_repeated() && !mark_given(given, *field))
-        return fail_duplicate(schema, *field);
+      if (!field->is_repeated() && !given_.mark(given, *field)) {
+        return in_.fail(TextErrorCode::kDuplicate, in_.position(), {given_twice(schema, *field)});
+      }
       in_.skip(name);
       return read_field(*field, run, depth);
     });
     end_run(run);
-    given_.resize(given);
+    given_.close(given);
     return ok;
   }
 
   XLAWIRE_INLINE void end_run(Run& run) {
     if (run.field != nullptr) out_.close(run.start);
     run.field = nullptr;
-  }
-
-  /// False if the field's member has been given before.
-  XLAWIRE_INLINE bool mark_given(std::size_t first_word, const FieldSchema& field) noexcept {
-    std::uint64_t& word = given_[first_word + field.member / 64];
-    const std::uint64_t bit = std::uint64_t{1} << (field.member % 64);
-    return (std::exchange(word, word | bit) & bit) == 0;
-  }
-
-  XLAWIRE_COLD bool fail_duplicate(const Schema& schema, const FieldSchema& field) {
-    std::string others;
-    for (const FieldSchema& other : schema.fields) {
-      if (other.member == field.member && &other != &field)
-        others += concatenate({", '", other.name, "'"});
-    }
-    if (others.empty()) {
-      return in_.fail(TextErrorCode::kDuplicate, in_.position(),
-                      {"'", field.name, "' is given twice, but is not repeated"});
-    }
-    return in_.fail(TextErrorCode::kDuplicate, in_.position(),
-                    {"a oneof is given twice: only one of '", field.name, "'", others, " fits"});
   }
 
   /// Reads what follows a field's name.
@@ -191,11 +171,7 @@ class TextParser {
     const bool is_name = !field.enum_values.empty() && !is_digit(in_.peek()) && in_.peek() != '-';
     if (is_name && skipped_ != nullptr && skip_unknown_value(field)) return true;
     if (!(is_name ? read_enum_name(field, bits) : with_number_type(type, read))) return false;
-    if (type == FieldType::kSint32 || type == FieldType::kSint64) {
-      bits = zigzag_encode(static_cast<std::int64_t>(bits));
-    }
-    if (!field.is_repeated()) out_.put_tag(field.number(), wire_type_of(type));
-    out_.put_number(wire_type_of(type), bits);
+    out_.put_value(field.is_repeated() ? 0 : field.number(), type, bits);
     return true;
   }
 
@@ -360,8 +336,7 @@ class TextParser {
   WireBuilder out_;
   /// If not null, unknown names go here instead of being errors.
   std::vector<std::string>* skipped_;
-  /// For each open message, a bit for each member that has been given.
-  std::vector<std::uint64_t> given_;
+  GivenFields given_;
   std::size_t stop_at_ = kSizeMax;
 };
 

@@ -49,6 +49,16 @@ class WireBuilder {
     }
   }
 
+  /// A number of a field's type, whose sign extends to all 64 bits. Within a packed field, where
+  /// it has no tag, `number` is 0.
+  XLAWIRE_INLINE void put_value(std::uint32_t number, FieldType type, std::uint64_t bits) {
+    if (type == FieldType::kSint32 || type == FieldType::kSint64) {
+      bits = zigzag_encode(static_cast<std::int64_t>(bits));
+    }
+    if (number != 0) put_tag(number, wire_type_of(type));
+    put_number(wire_type_of(type), bits);
+  }
+
   /// Starts a length-delimited field, and returns where its payload starts.
   XLAWIRE_INLINE std::size_t open(std::uint32_t number) {
     put_tag(number, WireType::kLengthDelimited);
