@@ -72,7 +72,8 @@ TEST(Open, SaysWhyItRefuses) {
   const std::string tiny = data(kTiny);
   const std::string framed = data(kFramed);
   EXPECT_EQ(refusal("").code, kOtherFormat);
-  EXPECT_EQ(refusal("HloModule m\n").code, kOtherFormat);
+  EXPECT_EQ(refusal("module @m {}\n").code, kOtherFormat);
+  EXPECT_EQ(refusal("HloModule m\n").code, kMalformed);
   EXPECT_EQ(refusal(data("dumps/module_0000.jit__lambda.before_optimizations.hlo.pb.gz")).code,
             kOtherFormat);
   EXPECT_EQ(refusal(data("odd/profile.xplane.pb")).code, kOtherMessage);
