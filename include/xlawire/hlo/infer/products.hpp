@@ -110,7 +110,9 @@ inline bool infer_ragged_dot(Inference& in) {
     for (std::int64_t d = 0; cuts_rows && d != cut; ++d) {
       if (!taken.left.has(d)) add_until_cut(d);
     }
-    if (!cuts_rows) std::ranges::find_if_not(numbers.lhs_contracting_dimensions, add_until_cut);
+    for (const std::int64_t d : numbers.lhs_contracting_dimensions) {
+      if (cuts_rows || !add_until_cut(d)) break;
+    }
   }
   before.push_back(groups.size);
   if (!in.require_pair(2, 0, rank_of(sizes) == 1 || sizes.dimensions == before)) return false;
