@@ -9,6 +9,7 @@
 #include "support/corpus.hpp"
 #include "xlawire/codec/memory_needed.hpp"
 #include "xlawire/codec/stream.hpp"
+#include "xlawire/hlo/hlo.hpp"
 #include "xlawire/tensor/tensor.hpp"
 #include "xlawire/text/json.hpp"
 #include "xlawire/text/text.hpp"
@@ -122,9 +123,22 @@ void use_own_struct() {
   check(out.str().starts_with("FAST ") && out.str().ends_with("has 4"), "error");
 }
 
+void use_hlo() {
+  hlo::Builder b("twice");
+  const hlo::Value x = b.parameter("x", make_shape(PrimitiveType::kF32, {2}));
+  const HloModuleProto module = b.build(b.reduce(x * 2, 0, {0}, hlo::Opcode::kAdd)).value();
+  const std::string text = hlo::to_text(module);
+  check(hlo::verify(module).empty() && hlo::to_text(hlo::from_text(text).value()) == text, "HLO");
+  check(from_json<ShapeProto>(to_json(make_shape(PrimitiveType::kF32, {2})).value())
+                .value()
+                .dimensions.size() == 1,
+        "JSON");
+}
+
 }  // namespace
 
 int main() {
+  use_hlo();
   use_real_file(testing::read_file(testing::data_path("corpus/element_types.HloSnapshot.pb")));
   use_own_struct();
 }

@@ -25,7 +25,7 @@ constexpr bool is_quote(char c) noexcept { return c == '"' || c == '\''; }
 /// Sets the bit that makes an ASCII letter lower case. No other character becomes a letter by that.
 constexpr char to_lower(char c) noexcept { return static_cast<char>(c | 0x20); }
 
-XLAWIRE_INLINE bool is_in_word(char c) noexcept {
+inline bool is_in_word(char c) noexcept {
   static constexpr auto kInWord = [] {
     std::array<bool, 256> in_word{};
     for (char known = '0'; known <= 'z'; ++known) {

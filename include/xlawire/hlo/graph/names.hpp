@@ -17,7 +17,7 @@
 
 namespace xlawire::inline XLAWIRE_ABI::hlo::detail {
 
-XLAWIRE_INLINE bool is_in_name(char c) noexcept {
+inline bool is_in_name(char c) noexcept {
   static constexpr auto kInName = [] {
     std::array<bool, 256> in_name{};
     for (const char known :
