@@ -9,7 +9,7 @@
 #include "support/corpus.hpp"
 #include "xlawire/codec/decode.hpp"
 #include "xlawire/codec/encode.hpp"
-#include "xlawire/tensor/npy.hpp"
+#include "xlawire/tensor/from_npy.hpp"
 
 namespace xlawire::fuzz {
 namespace {
