@@ -22,9 +22,6 @@ struct ReadFloat {
   std::uint64_t payload = 0;
 };
 
-class Reader;
-inline bool read_shape(Reader& in, ShapeProto& shape);
-
 /// See `Writer` for what each call stands for.
 class Reader : public Cursor {
  public:
@@ -72,7 +69,8 @@ class Reader : public Cursor {
   bool value(BasicString<IsUtf8>& text) {
     return quoted(text);
   }
-  bool value(ShapeProto& shape) { return read_shape(*this, shape); }
+  /// A template, since shapes.hpp comes later.
+  bool value(std::same_as<ShapeProto> auto& shape) { return read_shape(*this, shape); }
 
   bool real(ReadFloat& read) {
     using Double = FloatBits<double>;

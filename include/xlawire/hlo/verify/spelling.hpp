@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "xlawire/hlo/opcode.hpp"
+#include "xlawire/hlo/problem.hpp"
 #include "xlawire/text/scanner.hpp"
 
 namespace xlawire::inline XLAWIRE_ABI::hlo::detail {
